@@ -1,0 +1,1 @@
+"""The Latens engine: exploratory factor analysis with no window."""

@@ -1,0 +1,16 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from tests.samples import SHARED
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
+settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("acceptance") and not SHARED.is_dir():
+        pytest.skip("the shared folder of outside files is not beside this checkout")
