@@ -1,0 +1,15 @@
+"""From unrotated loadings to the distinct rotated solutions, and how to compare two of them."""
+
+from fa_model.rotation.matching import Match, congruence, match_factors
+from fa_model.rotation.methods import is_oblique, normalizes, rotations
+from fa_model.rotation.rotated import Rotated
+
+__all__ = [
+    "Match",
+    "Rotated",
+    "congruence",
+    "is_oblique",
+    "match_factors",
+    "normalizes",
+    "rotations",
+]
