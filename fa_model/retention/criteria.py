@@ -1,0 +1,76 @@
+"""The criteria that need no simulation."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fa_model import progress
+from fa_model.arrays import Array
+from fa_model.correlation import Correlations
+from fa_model.correlation.adequacy import kmo
+from fa_model.retention.horn import count_factors
+
+_ROUNDING = 1e-10
+
+
+def kaiser(correlations: Correlations) -> int:
+    """The number of eigenvalues above 1."""
+    return int(np.sum(correlations.eigenvalues > 1 + _ROUNDING))
+
+
+def empirical_kaiser(correlations: Correlations) -> int:
+    """Braeken and van Assen (2017): λⱼ against max(1, (1 + √(p/n))² · the mean of λⱼ … λₚ)."""
+    eigenvalues = correlations.eigenvalues
+    p = len(eigenvalues)
+    remaining = np.cumsum(eigenvalues[::-1])[::-1] / np.arange(p, 0, -1)
+    references = (1 + np.sqrt(p / correlations.n)) ** 2 * remaining
+    return int(count_factors(eigenvalues, np.maximum(references, 1)))
+
+
+def velicer_map(correlations: Correlations) -> int:
+    """Velicer (1976): how many components leave the least mean squared partial correlation."""
+    eigenvalues, vectors = np.linalg.eigh(correlations.values)
+    components = (vectors * np.sqrt(eigenvalues.clip(0))).T[::-1]
+    p = len(components)
+    residuals = correlations.values.copy()
+    sums: list[float] = []
+    for removed, component in enumerate(components[:-1]):
+        progress.checkpoint()
+        variances = np.diag(residuals)
+        # A correlation matrix of rank r has Σr² ≥ p²/r, so later steps cannot do better.
+        if variances.min() < _ROUNDING or p**2 / (p - removed) > min(sums, default=np.inf):
+            break
+        sums.append((1 / variances) @ residuals**2 @ (1 / variances))
+        residuals -= np.outer(component, component)
+    return int(np.argmin(sums))
+
+
+def hull(correlations: Correlations, loadings_by_q: Sequence[Array]) -> int | None:
+    """The elbow of fit against parameters (Lorenzo-Seva, Timmerman and Kiers 2011).
+
+    `loadings_by_q` holds unrotated loadings for q = 1 … J, where J is one more than the reduced
+    parallel analysis suggests, at least 3, and at most the largest q that can be fitted. Fit is
+    the common part accounted for: 1 − KMO of the residual correlations. The ends of the hull,
+    q = 0 and J, have no elbow, so the answer is None when nothing lies between them.
+    """
+    p = len(correlations.items)
+    q = np.arange(len(loadings_by_q) + 1)
+    parameters = p * q - q * (q - 1) / 2
+    fits = np.array(
+        [_common_part(correlations, loadings) for loadings in [np.zeros((p, 0)), *loadings_by_q]]
+    )
+    corners = q[fits >= np.maximum.accumulate(fits)]
+    while len(corners) > 2:
+        slopes = np.diff(fits[corners]) / np.diff(parameters[corners])
+        sagging = np.flatnonzero(slopes[:-1] <= slopes[1:]) + 1
+        if not sagging.size:
+            return int(corners[1 + np.argmax(slopes[:-1] / np.maximum(slopes[1:], _ROUNDING))])
+        corners = np.delete(corners, sagging)
+    return None
+
+
+def _common_part(correlations: Correlations, loadings: Array) -> float:
+    progress.checkpoint()
+    residuals = correlations.values - loadings @ loadings.T
+    np.fill_diagonal(residuals, 1)
+    return 1 - kmo(residuals)[0]
