@@ -1,1 +1,60 @@
-"""The Latens engine: exploratory factor analysis with no window."""
+"""The Latens engine: exploratory factor analysis with no window.
+
+import fa_model as fa
+
+result = fa.analyze(fa.read("survey.xlsx"), factors=5, rotation="oblimin")
+fa.export(result, "loadings.xlsx")
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from fa_model.notices import InputError
+from fa_model.options import Drop, FactorLabels, Options
+from fa_model.version import __version__
+
+if TYPE_CHECKING:
+    from fa_model.api import analyze, choose_factors, correlate, parallel_analysis, rotate
+    from fa_model.project import open_project
+    from fa_model.stability import bootstrap, compare_groups, split_half
+    from fa_model.survey import read
+    from fa_model.writing import export
+
+__all__ = [
+    "Drop",
+    "FactorLabels",
+    "InputError",
+    "Options",
+    "__version__",
+    "analyze",
+    "bootstrap",
+    "choose_factors",
+    "compare_groups",
+    "correlate",
+    "export",
+    "open_project",
+    "parallel_analysis",
+    "read",
+    "rotate",
+    "split_half",
+]
+
+# Loaded on first use, so that the window can appear before pandas and SciPy have been imported.
+_HOMES = {
+    "read": "survey",
+    "export": "writing",
+    "open_project": "project",
+    "bootstrap": "stability",
+    "split_half": "stability",
+    "compare_groups": "stability",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in __all__:
+        raise AttributeError(f"module 'fa_model' has no attribute {name!r}")
+    return getattr(import_module(f"fa_model.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

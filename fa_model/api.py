@@ -1,0 +1,112 @@
+"""The public functions. Each takes a Dataset or a DataFrame, and Options' names as keywords."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from fa_model.analysis import Analysis
+from fa_model.correlation import Correlations
+from fa_model.notices import InputError
+from fa_model.options import ROTATION_STARTS, SEED, SIMULATIONS, Options
+from fa_model.parallel import one_blas_thread
+from fa_model.result import Result, solve
+from fa_model.retention import ParallelAnalysis
+from fa_model.retention.choice import FactorChoice
+from fa_model.rotation import rotations
+from fa_model.survey import Dataset, from_frame
+
+Data = Dataset | pd.DataFrame
+
+
+def analyze(data: Data, options: Options | None = None, **changes: Any) -> Result:
+    """Extract and rotate `factors` factors or, without that, as many as parallel analysis finds."""
+    return solve(*_study(data, options, changes))
+
+
+def choose_factors(
+    data: Data, options: Options | None = None, *, max_factors: int | None = None, **changes: Any
+) -> FactorChoice:
+    """The LR table (`.table`) and every criterion's q (`.suggestions`, `.summary`)."""
+    if max_factors is not None:
+        _require_count("max_factors", max_factors)
+    analysis = Analysis(*_study(data, options, changes))
+    _ = analysis.matrix  # bad data is refused here, not when the table is first read
+    return FactorChoice(analysis, max_factors)
+
+
+def correlate(data: Data, options: Options | None = None, **changes: Any) -> Correlations:
+    """The items' correlations, as `.matrix`."""
+    return Analysis(*_study(data, options, changes)).correlations
+
+
+def parallel_analysis(
+    data: Data,
+    options: Options | None = None,
+    *,
+    simulations: int = SIMULATIONS,
+    reduced: bool = False,
+    **changes: Any,
+) -> ParallelAnalysis:
+    """Horn's parallel analysis: `.factors`, `.eigenvalues` and `.thresholds`."""
+    _require_count("simulations", simulations)
+    analysis = Analysis(*_study(data, options, changes))
+    return analysis.parallel(reduced=reduced, simulations=simulations)
+
+
+@dataclass(frozen=True, eq=False)
+class Rotation:
+    loadings: pd.DataFrame
+    structure: pd.DataFrame
+    factor_correlations: pd.DataFrame
+    rotation_matrix: pd.DataFrame
+    criterion: float | None
+    converged: bool
+    solution_count: int
+
+
+def rotate(
+    loadings: pd.DataFrame | ArrayLike,
+    rotation: str = Options.rotation,
+    *,
+    starts: int = ROTATION_STARTS,
+    normalize: bool | None = None,
+    seed: int = SEED,
+    preset: str | None = None,
+) -> Rotation:
+    """The best rotation of an items × factors matrix of orthogonal loadings."""
+    Options(rotation=rotation, rotation_starts=starts, seed=seed, preset=preset)  # checks them
+    table = pd.DataFrame(loadings)
+    values = table.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+    if not values.size or not np.isfinite(values).all() or len(values) < values.shape[1]:
+        raise InputError("Loadings must be a table of numbers with a row for each item.")
+    with one_blas_thread():
+        found = rotations(
+            values, rotation, normalize=normalize, starts=starts, seed=seed, preset=preset
+        )
+    best, names = found[0], [f"F{k + 1}" for k in range(values.shape[1])]
+    return Rotation(
+        loadings=pd.DataFrame(best.loadings, table.index, names),
+        structure=pd.DataFrame(best.structure, table.index, names),
+        factor_correlations=pd.DataFrame(best.factor_correlations, names, names),
+        rotation_matrix=pd.DataFrame(best.transformation, table.columns, names),
+        criterion=best.criterion,
+        converged=best.converged,
+        solution_count=len(found),
+    )
+
+
+def _study(data: Data, options: Options | None, changes: dict[str, Any]) -> tuple[Dataset, Options]:
+    if isinstance(data, pd.DataFrame | np.ndarray):
+        data = from_frame(pd.DataFrame(data), n=changes.pop("n", None))
+    if not isinstance(data, Dataset):
+        raise InputError("Pass a DataFrame, or what fa.read(file) returns.")
+    return data, (options or Options()).change(**changes)
+
+
+def _require_count(name: str, value: object) -> None:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} must be a whole number of at least 1, not {value!r}.")

@@ -1,0 +1,122 @@
+"""A figure as data: panels of marks, which the window and the image writer each draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fa_model.arrays import Array
+
+Colour = Literal["ink", "muted", "faint", "positive", "negative"]
+
+# Blue against orange stays distinct under every common colour blindness.
+ON_WHITE: dict[Colour, str] = {
+    "ink": "#1d2430",
+    "muted": "#6b7482",
+    "faint": "#d5dae1",
+    "positive": "#2468b4",
+    "negative": "#c8601a",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """NaN breaks the line, so one mark can hold many strokes."""
+
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour = "positive"
+    width: float = 1.5  # points
+    dashed: bool = False
+    legend: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    x: ArrayLike
+    y: ArrayLike
+    colour: Colour = "positive"
+    size: float = 5  # points across
+    shape: Literal["dot", "ring", "arrow"] = "dot"  # the arrow points right
+    legend: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Horizontal bars from `start` to `end`, 0.7 high."""
+
+    y: ArrayLike
+    start: ArrayLike
+    end: ArrayLike
+    colour: Colour = "positive"
+    legend: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Texts:
+    """Plain text, centred vertically on its point. It may hold line breaks."""
+
+    x: Sequence[float] | Array
+    y: Sequence[float] | Array
+    texts: Sequence[str]
+    colour: Colour = "ink"
+    align: Literal["left", "center", "right"] = "center"
+    # A frame is filled with the background; a plain one has no border.
+    frame: Literal["none", "plain", "box", "round"] = "none"
+    size: float = 9  # points
+
+
+@dataclass(frozen=True, eq=False)
+class Heat:
+    """Cell (i, j) is centred on x = j, y = i. Drawn with a colour bar from −limit to limit."""
+
+    values: Array
+    limit: float = 1
+
+
+Mark = Line | Points | Bars | Texts | Heat
+
+
+@dataclass(frozen=True)
+class Axis:
+    limits: tuple[float, float]  # a y axis given high to low runs down the page
+    label: str = ""
+    ticks: Sequence[tuple[float, str]] | None = None  # None: automatic
+    visible: bool = True
+    upright: bool = False  # turn the x axis' tick labels by 90°
+
+
+@dataclass(frozen=True)
+class Panel:
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    title: str = ""
+    square: bool = False  # equal units on both axes
+
+
+@dataclass(frozen=True)
+class Figure:
+    key: str
+    title: str
+    panels: Sequence[Panel]
+    size: tuple[float, float] = (6.5, 4)  # inches; the least at which every label can be read
+    columns: int = 1  # of panels
+    note: str = ""
+
+
+def strokes(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> tuple[Array, Array]:
+    """The x and y of one Line that draws each segment from (x0, y0) to (x1, y1)."""
+    x0, y0, x1, y1, gap = np.broadcast_arrays(x0, y0, x1, y1, np.nan)
+    return np.stack([x0, x1, gap], -1).ravel(), np.stack([y0, y1, gap], -1).ravel()
+
+
+def shorten(text: str, most: int) -> str:
+    """Text on one line, cut to the width of about `most` Latin letters."""
+    text = " ".join(text.split())
+    widths = np.cumsum([2 if letter >= "\u2e80" else 1 for letter in text])
+    if not text or widths[-1] <= most:
+        return text
+    return text[: np.searchsorted(widths, most)].rstrip() + "…"

@@ -1,0 +1,306 @@
+"""The tables of a solution's loadings, from the one for a journal to the one on screen."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal
+
+import numpy as np
+
+from fa_model.arrays import Array
+from fa_model.phrases import decimal
+from fa_model.report.table import (
+    COEFFICIENT,
+    INDEX,
+    NUMBER,
+    PERCENT,
+    Cell,
+    Format,
+    Heading,
+    Row,
+    Table,
+    headings,
+    number,
+    numbers,
+)
+from fa_model.result import Result
+from fa_model.rotation import normalizes
+from fa_model.solution.comparison import Aligned, Comparison
+
+Matrix = Literal["rotated", "structure", "unrotated"]
+
+COMMUNALITY = Heading("h²", "Communality: the item's variance that the factors explain.")
+SPECIFIC = Heading("ψ", "Specific variance: the item's variance that the factors leave over.")
+
+
+def item_label(item: str, wording: str) -> str:
+    """The name and wording together, without saying the same thing twice."""
+    if not wording or wording.startswith(item.rstrip("…")):
+        return wording or item
+    return f"{item}. {wording}" if item[-1].isalnum() else f"{item} {wording}"
+
+
+def item_labels(result: Result) -> list[str]:
+    return [item_label(*pair) for pair in zip(result.items, result.wording, strict=True)]
+
+
+def journal_table(result: Result) -> Table:
+    """APA 7: every loading, under its factor, with the variance and any factor correlations."""
+    top, cells = _loading_columns(result, "rotated")
+    labels, noun = item_labels(result), result.noun.capitalize()
+    communalities = numbers(result.communalities, _format(result))
+
+    def section(title: str, members: Sequence[int]) -> list[Row]:
+        rows = [
+            Row([Cell(labels[j]), *cells[j], communalities[j]], key=result.items[j])
+            for j in members
+        ]
+        return [Row([Cell(title)], "heading"), *rows] if rows else []
+
+    rows = []
+    for k, name in enumerate(result.given_names):
+        title = f"{noun} {k + 1}: {name}" if name else f"{noun} {k + 1}"
+        rows += section(title, result.grouping.members(k))
+    weak = [j for j in result.grouping.order if "weak" in result.grouping.flags[j]]
+    rows += section("No salient loading", weak)
+    shares = result.variance_explained["rotated_share"]
+    between = [Cell()] * (len(top) - result.factors)
+    total = [*numbers(shares, PERCENT), *between, number(shares.sum(), PERCENT)]
+    rows.append(Row([Cell("Variance explained"), *total], "summary"))
+    if result.rotated.oblique and result.factors > 1:
+        rows.append(Row([Cell(f"{noun} correlations")], "heading"))
+        for k, name in enumerate(result.factor_names):
+            lower = numbers(result.rotated.factor_correlations[k, :k], COEFFICIENT)
+            rows.append(Row([Cell(name), *lower, Cell("—")]))
+    title = "Factor Loadings From the Exploratory Factor Analysis"
+    if result.options.method == "pca":
+        title = "Component Loadings From the Principal Component Analysis"
+    return Table("journal", title, [Heading("Item"), *top, COMMUNALITY], rows, _note(result))
+
+
+def screen_table(result: Result, matrix: Matrix, order: Iterable[int]) -> Table:
+    """Loadings with each factor's variance above it, communality bars and the items' flags."""
+    top, cells = _loading_columns(result, matrix)
+    shares = result.variance_explained[
+        "unrotated_share" if matrix == "unrotated" else "rotated_share"
+    ]
+    for k, share in enumerate(shares):
+        text = PERCENT.text(share)
+        tip = f"{top[k].text} explains {text} of the items' variance."
+        top[k] = top[k]._replace(text=f"{top[k].text}\n{text}", tip=tip)
+    top.append(COMMUNALITY._replace(text=f"h²\n{PERCENT.text(shares.sum())}"))
+    top.append(Heading("Flags", "Weak, cross-loading and low-communality items."))
+    labels, style = item_labels(result), _format(result)
+    common, specific = result.communalities.tolist(), result.uniquenesses.tolist()
+    bars = result.shares.tolist()
+    rows = []
+    for j in order:
+        tip = f"Common variance {style.text(common[j])}, specific {style.text(specific[j])}"
+        flags = [*result.grouping.flags[j], *["Heywood case"] * (j in result.extraction.heywood)]
+        last = [Cell(common[j], style, bar=bars[j], tip=tip), Cell(", ".join(flags))]
+        rows.append(
+            Row([Cell(labels[j], marked=bool(flags)), *cells[j], *last], key=result.items[j])
+        )
+    return Table("screen", _title(result, matrix), [Heading("Item"), *top], rows, _note(result))
+
+
+def standardized(result: Result, matrix: Matrix) -> Array:
+    if matrix == "unrotated":
+        return result.unrotated
+    return result.rotated.structure if matrix == "structure" else result.rotated.loadings
+
+
+def plain_table(result: Result, matrix: Matrix) -> Table:
+    """Items in file order, for further calculation."""
+    top, cells = _loading_columns(result, matrix)
+    style = _format(result)
+    common, specific = numbers(result.communalities, style), numbers(result.uniquenesses, style)
+    columns = [Heading("Item"), *top, COMMUNALITY, SPECIFIC]
+    rows = [[Cell(item), *cells[j], common[j], specific[j]] for j, item in enumerate(result.items)]
+    if any(result.wording):
+        columns.append(Heading("Wording"))
+        rows = [[*row, Cell(text)] for row, text in zip(rows, result.wording, strict=True)]
+    keyed = [Row(row, key=item) for row, item in zip(rows, result.items, strict=True)]
+    note = f"Items are in file order. h² = communality; ψ = specific variance. {_bold(result)}"
+    return Table(matrix, _title(result, matrix), columns, keyed, note)
+
+
+def factor_correlation_table(result: Result) -> Table:
+    rows = _square(result.factor_names, result.rotated.factor_correlations, COEFFICIENT)
+    noun = result.noun.capitalize()
+    return Table("phi", f"{noun} Correlations", headings(noun, *result.factor_names), rows)
+
+
+def rotation_matrix_table(result: Result) -> Table:
+    rows = _square(result.default_names, result.rotated.transformation, INDEX)
+    note = "The unrotated loadings times this matrix give the rotated loadings."
+    top = headings("Unrotated", *result.factor_names)
+    return Table("rotation_matrix", "Rotation Matrix", top, rows, note)
+
+
+def variance_table(result: Result) -> Table:
+    variance = result.variance_explained
+    top, columns = [Heading(result.noun.capitalize())], []
+    for stage, spanner in [("unrotated", "Before rotation"), ("rotated", "After rotation")]:
+        share = variance[f"{stage}_share"]
+        top += [Heading(text, spanner=spanner) for text in ("Variance", "Share", "Cumulative")]
+        columns += [
+            numbers(variance[stage]),
+            numbers(share, PERCENT),
+            numbers(share.cumsum(), PERCENT),
+        ]
+    whole = "raw" if result.analysis.decomposes_covariances else "standardized"
+    note = (
+        f"Shares are of the {whole} items' total variance. Before rotation, rows are the unrotated "
+        f"{result.noun}s in order of extraction."
+    )
+    if result.rotated.oblique:
+        top.append(Heading("Structure sum of squares", spanner="After rotation"))
+        columns.append(numbers((result.rotated.structure**2).sum(axis=0)))
+        note += (
+            " Rotated variances are diag(ΦQᵀQ) and add up to the total. The structure matrix's sums"
+            " of squares, which SPSS prints, overlap and do not."
+        )
+    rows = [
+        Row([Cell(name), *cells])
+        for name, *cells in zip(result.factor_names, *columns, strict=True)
+    ]
+    return Table("variance", "Variance Explained", top, rows, note)
+
+
+def comparison_table(comparison: Comparison) -> Table:
+    reference = comparison.reference.result
+    labels = {
+        item: label
+        for solution in (comparison.reference, *comparison.solutions)
+        for item, label in zip(solution.result.items, item_labels(solution.result), strict=True)
+    }
+    items = list(dict.fromkeys([*(reference.items[j] for j in reference.grouping.order), *labels]))
+    top, congruences, moved = [Heading("Item")], [Cell("Congruence with the current")], set()
+    cells: dict[str, list[Cell]] = {item: [] for item in items}
+    for solution in comparison.solutions:
+        spanner = _distinction(solution, comparison)
+        top += [Heading(name, spanner=spanner) for name in solution.names]
+        congruences += numbers(solution.congruences, COEFFICIENT)
+        moved |= comparison.moved(solution)
+        compared = _compared_cells(solution, comparison)
+        for item in items:
+            cells[item] += compared.get(item, [Cell()] * len(solution.names))
+    rows = [Row([Cell(labels[i], marked=i in moved), *cells[i]], key=i) for i in items]
+    note = (
+        "Loadings are standardized, and factors are matched with the current solution's by "
+        "Tucker's congruence. Highlighted items belong to another factor, or to none, there."
+    )
+    return Table(
+        "comparison", "Solutions Compared", top, [*rows, Row(congruences, "summary")], note
+    )
+
+
+def method_phrase(result: Result) -> str:
+    """The extraction and rotation, as a note under a table gives them."""
+    options = result.options
+    extraction = f"{options.label('method').lower()} extraction"
+    if options.correlation != "pearson":
+        name = options.label("correlation") if options.correlation == "spearman" else "polychoric"
+        extraction += f" from {name} correlations"
+    if options.rotation == "none" or result.factors == 1:
+        return f"{extraction} without rotation"
+    if options.rotation == "triangular":
+        return f"{extraction} with lower-triangular loadings"
+    kaiser = (
+        "with" if normalizes(options.rotation, options.normalize, options.preset) else "without"
+    )
+    return f"{extraction} and {options.rotation} rotation {kaiser} Kaiser normalisation"
+
+
+def _compared_cells(solution: Aligned, comparison: Comparison) -> dict[str, list[Cell]]:
+    salient = comparison.reference.result.options.salient
+    table = _cells(solution.loadings, solution.loadings, salient, COEFFICIENT)
+    cells = dict(zip(solution.result.items, table, strict=True))
+    for item in comparison.moved(solution):
+        before, after = comparison.reference.homes[item], solution.homes[item]
+        k = int(np.abs(solution.loadings[solution.result.items.index(item)]).argmax())
+        k = solution.names.index(after) if after else k
+        tip = f"Moves from {before or 'no factor'} to {after or 'no factor'}"
+        cells[item][k] = cells[item][k]._replace(marked=True, tip=tip)
+    return cells
+
+
+def _distinction(solution: Aligned, comparison: Comparison) -> str:
+    """A solution's q, and whichever other settings differ among those compared."""
+    results = [other.result for other in comparison.solutions]
+    result = solution.result
+    parts = [f"q = {result.factors}"] + [
+        result.options.label(name)
+        for name in ("method", "rotation", "correlation", "missing", "preset", "sample")
+        if len({getattr(other.options, name) for other in results}) > 1
+    ]
+    if len({other.items for other in results}) > 1:
+        parts.append(f"{len(result.items)} items")
+    if result.options.rotation_solution > 1:
+        parts.append(f"solution {result.options.rotation_solution}")
+    if result.options.starts == 1:
+        parts.append("one start")
+    return ", ".join(parts) + (" (current)" if solution is comparison.reference else "")
+
+
+def _loading_columns(result: Result, matrix: Matrix) -> tuple[list[Heading], list[list[Cell]]]:
+    """A column for each factor and, under raw scaling, the correlations beside them."""
+    values, salient = standardized(result, matrix), result.options.salient
+    names = result.default_names if matrix == "unrotated" else result.factor_names
+    correlations = f"Item–{result.noun} correlation"
+    if result.options.scaling != "raw" or matrix == "structure":
+        spanner = correlations if matrix == "structure" else f"{result.noun.capitalize()} loading"
+        cells = _cells(values, values, salient, COEFFICIENT)
+        return [Heading(name, spanner=spanner) for name in names], cells
+    structure = values if matrix == "unrotated" else result.rotated.structure
+    raw = _cells(values * result.units[:, None], values, salient, _format(result))
+    beside = _cells(structure, structure, salient, COEFFICIENT)
+    spanners = ("Loading in item units", correlations)
+    top = [Heading(name, spanner=spanner) for spanner in spanners for name in names]
+    return top, [a + b for a, b in zip(raw, beside, strict=True)]
+
+
+def _cells(values: Array, sizes: Array, salient: float, style: Format) -> list[list[Cell]]:
+    return [
+        [Cell(x, style, abs(size) >= salient, False, size) for x, size in zip(*row, strict=True)]
+        for row in zip(values.tolist(), sizes.tolist(), strict=True)
+    ]
+
+
+def _square(names: Sequence[str], values: Array, style: Format) -> list[Row]:
+    return [
+        Row([Cell(name), *(Cell(x, style, shade=x) for x in row)])
+        for name, row in zip(names, values.tolist(), strict=True)
+    ]
+
+
+def _format(result: Result) -> Format:
+    """Raw values get enough decimals for the item with the smallest units."""
+    if result.options.scaling != "raw":
+        return COEFFICIENT
+    return NUMBER._replace(
+        digits=int(np.clip(np.ceil(1.5 - 2 * np.log10(result.units.min())), 2, 8))
+    )
+
+
+def _title(result: Result, matrix: Matrix) -> str:
+    if matrix == "structure":
+        return "Structure Matrix"
+    if matrix == "unrotated" or result.options.rotation == "none":
+        return "Unrotated Loadings"
+    return "Pattern Matrix" if result.rotated.oblique else "Rotated Loadings"
+
+
+def _bold(result: Result) -> str:
+    which = "Loadings" if result.options.scaling != "raw" else "Loadings with a standardized size"
+    return f"{which} of {decimal(result.options.salient)} or more in absolute value are in bold."
+
+
+def _note(result: Result) -> str:
+    phrase = method_phrase(result)
+    sentences = [f"N = {result.n:,}.", f"{phrase[0].upper()}{phrase[1:]}."]
+    if result.options.missing != "listwise" and result.analysis.has_answers:
+        how = "the EM algorithm" if result.options.missing == "em" else "pairwise deletion"
+        sentences.append(f"Missing answers were handled by {how}.")
+    if result.rotated.oblique and result.factors > 1:
+        sentences.append("Loadings are pattern coefficients.")
+    return " ".join([*sentences, _bold(result), "h² = communality."])

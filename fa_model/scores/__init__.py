@@ -1,0 +1,1 @@
+"""From a solution back to the respondents: factor scores, and scales with their reliability."""

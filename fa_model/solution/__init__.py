@@ -1,0 +1,1 @@
+"""A rotated solution and what can be read from it: names, item flags, diagnoses, comparisons."""
