@@ -1,7 +1,8 @@
 """From unrotated loadings to the distinct rotated solutions, and how to compare two of them."""
 
 from fa_model.rotation.matching import Match, congruence, match_factors
-from fa_model.rotation.methods import is_oblique, normalizes, rotations
+from fa_model.rotation.methods import is_oblique, normalizes
+from fa_model.rotation.rotate import rerotate, rotations
 from fa_model.rotation.rotated import Rotated
 
 __all__ = [
@@ -11,5 +12,6 @@ __all__ = [
     "is_oblique",
     "match_factors",
     "normalizes",
+    "rerotate",
     "rotations",
 ]

@@ -53,19 +53,24 @@ def spss_varimax(loadings: Array) -> Array:
     return np.moveaxis(columns[..., p:], 0, -1)
 
 
+def polar(matrices: Array) -> tuple[Array, Array]:
+    """The nearest orthogonal matrices, and the sums of the singular values."""
+    left, singular, right = np.linalg.svd(matrices)
+    return left @ right, singular.sum(axis=-1)
+
+
 def r_varimax(loadings: Array) -> Array:
     """Polar factors of the gradient, until their trace grows by less than 1e-5 of itself."""
     turn = np.zeros_like(loadings.mT @ loadings) + np.eye(loadings.shape[-1])
     going = np.ones(loadings.shape[:-2], dtype=bool)
-    before = np.zeros(going.shape)
+    before: Array = np.zeros(going.shape)
     for _ in range(_MOST_SWEEPS):
         progress.checkpoint()
         rotated = loadings @ turn
         squares = rotated**2
         gradient = loadings.mT @ (rotated * (squares - squares.mean(axis=-2, keepdims=True)))
-        left, singular, right = np.linalg.svd(gradient)
-        turn = np.where(going[..., None, None], left @ right, turn)
-        after = singular.sum(axis=-1)
+        nearest, after = polar(gradient)
+        turn = np.where(going[..., None, None], nearest, turn)
         going, before = going & (after > before * (1 + 1e-5)), after
         if not going.any():
             break

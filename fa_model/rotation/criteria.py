@@ -39,8 +39,11 @@ def quartimin(squares: Array) -> tuple[Array, Array]:
 def geomin(squares: Array) -> tuple[Array, Array]:
     """Σⱼ [Πₗ (xⱼₗ + ε)]^(1/q) (Browne 2001)."""
     padded = squares + GEOMIN_EPSILON
-    means = np.exp(np.log(padded).mean(axis=-2, keepdims=True))
-    return means.sum(axis=(-2, -1)), means / squares.shape[-2] / padded
+    q = squares.shape[-2]
+    # Products are far cheaper than logarithms, and 15 terms at a time stay in range.
+    logs = sum(np.log(padded[..., at : at + 15, :].prod(axis=-2)) for at in range(0, q, 15))
+    means = np.exp(logs / q)
+    return means.sum(axis=-1), np.divide(means[..., None, :] / q, padded, out=padded)
 
 
 def biquartimin(squares: Array) -> tuple[Array, Array]:
@@ -52,4 +55,4 @@ def biquartimin(squares: Array) -> tuple[Array, Array]:
 
 def _quadratic(squares: Array, slopes: Array) -> tuple[Array, Array]:
     """A quadratic form is half the inner product of its argument and its slopes."""
-    return np.einsum("...lj,...lj->...", squares, slopes) / 2, slopes
+    return np.vecdot(squares, slopes).sum(axis=-1) / 2, slopes
