@@ -7,7 +7,7 @@ from scipy.special import chdtrc, chndtr, chndtrinc, gammaln
 
 from fa_model.arrays import Array
 from fa_model.correlation import Correlations
-from fa_model.correlation.adequacy import sphericity
+from fa_model.correlation.adequacy import bartlett, sphericity
 
 _SATURATED = "With no degrees of freedom left, this many factors cannot be tested."
 
@@ -16,11 +16,11 @@ _SATURATED = "With no degrees of freedom left, this many factors cannot be teste
 class Fit:
     """A figure that is not valid is None, and `withheld` says why."""
 
-    discrepancy: float
-    df: int
-    parameters: int
-    moments: int
     srmr: float
+    discrepancy: float | None = None
+    df: int | None = None
+    parameters: int | None = None
+    moments: int | None = None
     log_likelihood: float | None = None
     chi_square: float | None = None
     uncorrected_chi_square: float | None = None
@@ -34,11 +34,15 @@ class Fit:
     bic: float | None = None
     withheld: str = ""
 
+    @classmethod
+    def untested(cls, srmr: float, reason: str) -> "Fit":
+        """For a solution that is no model of the correlations, such as components."""
+        return cls(srmr=srmr, withheld=reason)
+
 
 def assess(correlations: Correlations, loadings: Array, uniquenesses: Array) -> Fit:
     """The fit of Σ = QQᵀ + Ψ, a standardized solution with uncorrelated factors."""
     p, q = loadings.shape
-    n = correlations.n
     discrepancy = _discrepancy(correlations, loadings, uniquenesses)
     moments, parameters = p * (p + 1) // 2, p * q + p - q * (q - 1) // 2
     df = moments - parameters
@@ -51,27 +55,33 @@ def assess(correlations: Correlations, loadings: Array, uniquenesses: Array) -> 
         log_likelihood=_log_likelihood(correlations, discrepancy),
         withheld=correlations.untestable or ("" if df > 0 else _SATURATED),
     )
-    if fit.withheld:
-        return fit
-    chi_square = (n - 1 - (2 * p + 4 * q + 5) / 6) * discrepancy
-    baseline, baseline_df = sphericity(correlations), moments - p
-    misfit = max(chi_square - df, 0)
-    rmsea, low, high = np.sqrt(np.array([misfit, *_misfit_interval(chi_square, df)]) / df / (n - 1))
-    baseline_ratio = baseline / baseline_df
+    return fit if fit.withheld else _tested(fit, correlations, loadings, discrepancy, df)
+
+
+def _tested(
+    fit: Fit, correlations: Correlations, loadings: Array, discrepancy: float, df: int
+) -> Fit:
+    """`fit` with Bartlett's χ² and the indices that rest on it."""
+    p = len(loadings)
+    chi_square, n = bartlett(correlations, discrepancy, loadings)
+    baseline, baseline_n = sphericity(correlations)
+    baseline_df = p * (p - 1) // 2
+    # Noncentralities per respondent estimate F in the population, whatever was missing.
+    misfit = (chi_square - df) / (n - 1)
+    baseline_misfit = (baseline - baseline_df) / (baseline_n - 1)
+    low, high = np.sqrt(_noncentrality_interval(chi_square, df) / (df * (n - 1)))
     return replace(
         fit,
         chi_square=chi_square,
         uncorrected_chi_square=n * discrepancy,
         p_value=float(chdtrc(df, chi_square)),
         log_p=_log_p(chi_square, df),
-        rmsea=float(rmsea),
+        rmsea=float(np.sqrt(max(misfit, 0) / df)),
         rmsea_low=float(low),
         rmsea_high=float(high),
-        tli=(baseline_ratio - chi_square / df) / (baseline_ratio - 1)
-        if baseline_ratio > 1
-        else None,
-        cfi=1 - misfit / max(baseline - baseline_df, misfit) if misfit else 1.0,
-        bic=float(chi_square - df * np.log(n)),
+        tli=1 - (misfit / df) / (baseline_misfit / baseline_df) if baseline_misfit > 0 else None,
+        cfi=1 - misfit / max(baseline_misfit, misfit) if misfit > 0 else 1.0,
+        bic=float(chi_square - df * np.log(correlations.n)),
     )
 
 
@@ -93,8 +103,8 @@ def _discrepancy(correlations: Correlations, loadings: Array, uniquenesses: Arra
 
 
 def _log_likelihood(correlations: Correlations, discrepancy: float) -> float | None:
-    """−n/2 · (p ln 2π + ln|S| + p + F), where S has the divisor n."""
-    if correlations.untestable:
+    """−n/2 · (p ln 2π + ln|S| + p + F), where S has the divisor n; complete answers only."""
+    if correlations.untestable or correlations.pair_counts is not None:
         return None
     n, p = correlations.n, len(correlations.items)
     log_determinant = correlations.log_determinant + p * np.log((n - 1) / n)
@@ -103,10 +113,12 @@ def _log_likelihood(correlations: Correlations, discrepancy: float) -> float | N
     return float(-n / 2 * (p * np.log(2 * np.pi) + log_determinant + p + discrepancy))
 
 
-def _misfit_interval(chi_square: float, df: int) -> list[float]:
+def _noncentrality_interval(chi_square: float, df: int) -> Array:
     """The 90% interval of the noncentrality (Browne and Cudeck 1992)."""
     central = chndtr(chi_square, df, 0)
-    return [chndtrinc(chi_square, df, share) if central > share else 0 for share in (0.95, 0.05)]
+    return np.array(
+        [chndtrinc(chi_square, df, end) if central > end else 0 for end in (0.95, 0.05)]
+    )
 
 
 def _log_p(chi_square: float, df: int) -> float:

@@ -1,9 +1,9 @@
 """Answers → Correlations, and what can be said of them before any factor is extracted."""
 
 from fa_model.correlation.adequacy import Adequacy, adequacy
-from fa_model.correlation.correlations import Correlations, from_matrix
+from fa_model.correlation.correlations import Correlations
 from fa_model.correlation.descriptives import Descriptives, describe
-from fa_model.correlation.estimation import correlate, resampler
+from fa_model.correlation.estimation import correlate, from_matrix, resampler
 from fa_model.correlation.redundancy import require_full_rank
 
 __all__ = [

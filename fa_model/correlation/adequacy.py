@@ -22,7 +22,7 @@ class Adequacy:
 def adequacy(correlations: Correlations) -> Adequacy:
     p = len(correlations.items)
     df = p * (p - 1) // 2
-    chi_square = None if correlations.untestable else sphericity(correlations)
+    chi_square = None if correlations.untestable else sphericity(correlations)[0]
     return Adequacy(
         *kmo(correlations.values),
         determinant=float(np.exp(correlations.log_determinant)),
@@ -42,10 +42,19 @@ def kmo(matrix: Array) -> tuple[float, Array]:
     return float(_share(shared.sum(), total.sum())), _share(shared, total)
 
 
-def sphericity(correlations: Correlations) -> float:
-    """Bartlett's χ² = −(n − 1 − (2p + 5)/6) ln|R|."""
-    p = len(correlations.items)
-    return -(correlations.n - 1 - (2 * p + 5) / 6) * correlations.log_determinant
+def bartlett(
+    correlations: Correlations, discrepancy: float, loadings: Array
+) -> tuple[float, float]:
+    """χ² = (n − 1 − (2p + 4q + 5)/6) · F, and the effective n that it rests on."""
+    p, q = loadings.shape
+    n = correlations.effective_n(loadings)
+    return (n - 1 - (2 * p + 4 * q + 5) / 6) * discrepancy, n
+
+
+def sphericity(correlations: Correlations) -> tuple[float, float]:
+    """`bartlett` for no factors, where F = −ln|R|."""
+    no_factors = np.zeros((len(correlations.items), 0))
+    return bartlett(correlations, max(0.0, -correlations.log_determinant), no_factors)
 
 
 def _share(shared: Array, total: Array) -> Array:

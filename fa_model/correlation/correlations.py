@@ -1,13 +1,13 @@
 """The value that the correlation stage hands on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from fa_model.arrays import Array, Mask
+from fa_model.arrays import Array, Indices, Mask
 from fa_model.notices import Notice
 
 
@@ -15,35 +15,39 @@ from fa_model.notices import Notice
 class Correlations:
     values: Array
     items: tuple[str, ...]
-    n: int
-    pair_n: tuple[int, int]
+    n: int  # respondents used: all with any answer, unless deletion is listwise
     kind: str = "pearson"
     missing: str = "listwise"
-    used: Mask | None = None
+    used: Mask | None = None  # the rows of the answers that took part
     means: Array | None = None
-    deviations: Array | None = None
-    untestable: str = ""
+    deviations: Array | None = None  # in the items' own units, with the divisor n − 1
+    pair_counts: Indices | None = None  # None unless a respondent who was used skipped an item
+    untestable: str = ""  # why normal-theory tests are withheld
+    redundancy: Notice | None = None  # items that others determine; see `require_full_rank`
+    inflation: Callable[[Array], float] | None = None  # of n·F by missing answers, given loadings
     notices: tuple[Notice, ...] = ()
 
     @property
     def matrix(self) -> pd.DataFrame:
         return pd.DataFrame(self.values, index=list(self.items), columns=list(self.items))
 
+    @property
+    def pair_n(self) -> tuple[int, int]:
+        """The fewest and the most respondents behind one correlation."""
+        if self.pair_counts is None:
+            return self.n, self.n
+        counts = self.pair_counts[np.triu_indices(len(self.items), 1)]
+        return int(counts.min()), int(counts.max())
+
     @cached_property
     def eigenvalues(self) -> Array:
+        """From the largest down."""
         return np.linalg.eigvalsh(self.values)[::-1]
 
     @cached_property
     def log_determinant(self) -> float:
         return float(np.linalg.slogdet(self.values)[1])
 
-
-def from_matrix(matrix: Array, items: Sequence[str], n: int) -> Correlations:
-    deviations = np.sqrt(np.diag(matrix))
-    return Correlations(
-        values=matrix / np.outer(deviations, deviations),
-        items=tuple(items),
-        n=n,
-        pair_n=(n, n),
-        deviations=None if np.allclose(deviations, 1) else deviations,
-    )
+    def effective_n(self, loadings: Array) -> float:
+        """The complete respondents who would test these factors as sharply as the data do."""
+        return self.n / self.inflation(loadings) if self.inflation else self.n

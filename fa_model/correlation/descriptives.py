@@ -43,14 +43,14 @@ def _moments(values: Array, counts: Indices) -> list[float]:
     n = float(counts.sum())
     if len(values) < 2:
         return [n, values[0] if n else np.nan, 0.0 if n > 1 else np.nan, np.nan, np.nan]
-    mean = counts @ values / n
-    sd = np.sqrt(counts @ (values - mean) ** 2 / (n - 1))
+    mean = float(counts @ values) / n
+    sd = float(np.sqrt(counts @ (values - mean) ** 2 / (n - 1)))
     z = (values - mean) / sd
     squares = z * z
     skew = kurtosis = np.nan
     if n > 2:
-        skew = n / ((n - 1) * (n - 2)) * (counts @ (squares * z))
+        skew = n / ((n - 1) * (n - 2)) * float(counts @ (squares * z))
     if n > 3:
-        fourth = n * (n + 1) / (n - 1) * (counts @ squares**2)
+        fourth = n * (n + 1) / (n - 1) * float(counts @ squares**2)
         kurtosis = (fourth - 3 * (n - 1) ** 2) / ((n - 2) * (n - 3))
     return [n, mean, sd, skew, kurtosis]

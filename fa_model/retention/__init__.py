@@ -1,7 +1,13 @@
 """Criteria for the number of factors."""
 
 from fa_model.retention.criteria import empirical_kaiser, hull, kaiser, velicer_map
-from fa_model.retention.horn import ParallelAnalysis, count_factors, parallel_analysis, thresholds
+from fa_model.retention.horn import (
+    ParallelAnalysis,
+    count_factors,
+    parallel_analysis,
+    suggested_factors,
+    thresholds,
+)
 
 __all__ = [
     "ParallelAnalysis",
@@ -10,6 +16,7 @@ __all__ = [
     "hull",
     "kaiser",
     "parallel_analysis",
+    "suggested_factors",
     "thresholds",
     "velicer_map",
 ]

@@ -40,7 +40,7 @@ def velicer_map(correlations: Correlations) -> int:
         # A correlation matrix of rank r has Σr² ≥ p²/r, so later steps cannot do better.
         if variances.min() < _ROUNDING or p**2 / (p - removed) > min(sums, default=np.inf):
             break
-        sums.append((1 / variances) @ residuals**2 @ (1 / variances))
+        sums.append(float((1 / variances) @ residuals**2 @ (1 / variances)))
         residuals -= np.outer(component, component)
     return int(np.argmin(sums))
 
