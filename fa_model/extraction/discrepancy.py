@@ -1,8 +1,9 @@
 """The ML and least-squares discrepancies as functions of the uniquenesses alone.
 
-Given Ψ, the best loadings come from the q leading eigenpairs (θ, ω) of one symmetric matrix, and
-the discrepancy is a sum over the other eigenvalues. Its derivatives follow from the perturbation
-of eigenpairs (Jennrich and Robinson 1969; Jöreskog 1977). Every array has a leading stack axis.
+Given Ψ, the best loadings come from the q leading eigenpairs (λ, ω) of W^(−1/2) (R − Ψ) W^(−1/2),
+where W is Ψ for ML and I for least squares, and the discrepancy is a sum over the other
+eigenvalues. Its derivatives follow from the perturbation of eigenpairs (Jennrich and Robinson
+1969; Jöreskog 1977). Every array has a leading stack axis.
 """
 
 from abc import ABC, abstractmethod
@@ -11,7 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from fa_model.arrays import Array
+from fa_model.extraction.stacks import diagonals
 
+_LEAST_SHIFT = 0.01
 _LEAST_GAP = 1e-9  # where a kept and a discarded eigenvalue meet, the curvature is infinite
 
 
@@ -19,7 +22,7 @@ _LEAST_GAP = 1e-9  # where a kept and a discarded eigenvalue meet, the curvature
 class Curvature:
     """A stack of exact Hessians, kept in factors: a product costs p²q, and the matrix p³q.
 
-    Hᵢⱼ = baseᵢⱼ + Σₘ Σₙ couplingₘₙ ωᵢₘ ωᵢₙ ωⱼₘ ωⱼₙ, over discarded m and kept n.
+    Hᵢⱼ = baseᵢⱼ + Σₘ Σₙ couplingₘₙ vectorsᵢₘ keptᵢₙ vectorsⱼₘ keptⱼₙ
     """
 
     base: Array
@@ -37,91 +40,100 @@ class Curvature:
 class Discrepancy(ABC):
     """The value, loadings and derivatives at a stack of uniquenesses."""
 
-    noise: float  # an eigenvalue at or below this gives no factor
-    gradient: Array
-    value: Array
-
     def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
         self.uniquenesses = uniquenesses
-        self.reduced = self.reduce(matrices, uniquenesses)
+        self.weights = self.weigh(uniquenesses)
+        scale = self.weights**-0.5
+        self.reduced = matrices * scale[:, None] * scale[..., None]
+        diagonals(self.reduced)[...] -= uniquenesses / self.weights
         roots, vectors = np.linalg.eigh(self.reduced)
         self.roots, self.vectors = roots[:, ::-1], np.ascontiguousarray(vectors[..., ::-1])
-        self.discarded = self.roots <= self.noise
-        self.discarded[:, factors:] = True
-        self.kept = self.vectors[..., :factors] * ~self.discarded[:, None, :factors]
-        self.leading = self.roots[:, None, :factors]
-        self.excess = (self.roots - self.noise) * self.discarded
-        self.residuals = np.vecdot(self.vectors**2, self.excess[:, None])
+        self.leading = np.maximum(self.roots[:, None, :factors], 0)  # a negative root is no factor
+        self.kept = self.vectors[..., :factors] * (self.leading > 0)
+        self.discarded = self.roots.copy()
+        self.discarded[:, :factors] -= self.leading[:, 0]
+        self.value = self.misfit(self.discarded)
+        self.gradient = -np.vecdot(self.vectors**2, self.discarded[:, None]) / self.weights
 
     @staticmethod
     @abstractmethod
-    def reduce(matrices: Array, uniquenesses: Array) -> Array:
-        """The matrices whose eigenpairs give the loadings."""
+    def weigh(uniquenesses: Array) -> Array:
+        """The diagonal of W."""
+
+    @staticmethod
+    @abstractmethod
+    def misfit(roots: Array) -> Array:
+        """What leaving out these eigenvalues adds to the discrepancy."""
+
+    @staticmethod
+    @abstractmethod
+    def without_factors(uniquenesses: Array) -> Array:
+        """The misfit of all p eigenvalues, less a constant that depends on R alone."""
 
     @abstractmethod
     def curvature(self) -> Curvature: ...
 
     def loadings(self) -> Array:
-        return self.kept * np.sqrt(np.abs(self.leading - self.noise))
+        return self.kept * np.sqrt(self.leading * self.weights[..., None])
+
+    def shift(self) -> Array:
+        """What lifts the lowest eigenvalue to zero, so that powers favour the highest."""
+        return np.maximum(-self.roots[:, -1], _LEAST_SHIFT)
 
     def _projector(self) -> Array:
         """Σ ωωᵀ over the discarded eigenvectors."""
         return np.eye(self.kept.shape[1]) - self.kept @ self.kept.mT
 
-    def _excess_over_gap(self) -> Array:
-        return self.excess[..., None] / np.minimum(
-            self.roots[..., None] - self.leading, -_LEAST_GAP
-        )
+    def _over_gaps(self) -> Array:
+        """λₘ / (λₘ − λₙ) for discarded m and kept n."""
+        gaps = np.minimum(self.roots[..., None] - self.leading, -_LEAST_GAP)
+        return self.discarded[..., None] / gaps
 
 
 class Likelihood(Discrepancy):
-    """F = ln|Σ| + tr(Σ⁻¹R) − ln|R| − p = Σ (θ − ln θ − 1), with θ from Ψ^(−1/2) R Ψ^(−1/2)."""
-
-    noise = 1.0
-
-    def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
-        super().__init__(matrices, uniquenesses, factors)
-        logs = np.log1p(np.maximum(self.excess, np.finfo(float).eps - 1))
-        self.value = (self.excess - logs).sum(axis=1)
-        self.gradient = -self.residuals / uniquenesses
+    """F = ln|Σ| + tr(Σ⁻¹R) − ln|R| − p = Σ (λ − ln(1 + λ))."""
 
     @staticmethod
-    def reduce(matrices: Array, uniquenesses: Array) -> Array:
-        weights = uniquenesses**-0.5
-        return matrices * weights[:, None] * weights[..., None]
+    def weigh(uniquenesses: Array) -> Array:
+        return uniquenesses
 
-    def loadings(self) -> Array:
-        return super().loadings() * np.sqrt(self.uniquenesses)[..., None]
+    @staticmethod
+    def misfit(roots: Array) -> Array:
+        return (roots - np.log1p(np.maximum(roots, np.finfo(float).eps - 1))).sum(axis=-1)
+
+    @staticmethod
+    def without_factors(uniquenesses: Array) -> Array:
+        return (1 / uniquenesses + np.log(uniquenesses)).sum(axis=-1)
 
     def curvature(self) -> Curvature:
         psi, projector = self.uniquenesses, self._projector()
-        base = projector * (self.reduced - (self.kept * self.leading) @ self.kept.mT)
-        np.einsum("bii->bi", base)[...] += self.residuals
+        base = projector * (projector + self.reduced - (self.kept * self.leading) @ self.kept.mT)
+        diagonals(base)[...] -= self.gradient * psi
         return Curvature(
             base / (psi[:, None] * psi[..., None]),
             self.vectors,
             self.kept / psi[..., None],
-            self._excess_over_gap() * (self.roots[..., None] + self.leading),
-            np.einsum("bii->bi", projector) / psi,
+            self._over_gaps() * (self.roots[..., None] + self.leading + 2),
+            diagonals(projector) / psi,
         )
 
 
 class LeastSquares(Discrepancy):
-    """F = ½ ‖R − Σ‖² = ½ Σ θ², with θ from R − Ψ. Inside the bounds its minimum is minres'."""
-
-    noise = 0.0
-
-    def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
-        super().__init__(matrices, uniquenesses, factors)
-        self.value = np.vecdot(self.excess, self.excess) / 2
-        self.gradient = -self.residuals
+    """F = ½ ‖R − Σ‖² = ½ Σ λ². Inside the bounds its minimum is that of minres."""
 
     @staticmethod
-    def reduce(matrices: Array, uniquenesses: Array) -> Array:
-        return matrices - uniquenesses[..., None] * np.eye(matrices.shape[-1])
+    def weigh(uniquenesses: Array) -> Array:
+        return np.ones_like(uniquenesses)
+
+    @staticmethod
+    def misfit(roots: Array) -> Array:
+        return np.vecdot(roots, roots) / 2
+
+    @staticmethod
+    def without_factors(uniquenesses: Array) -> Array:
+        return ((1 - uniquenesses) ** 2).sum(axis=-1) / 2
 
     def curvature(self) -> Curvature:
         projector = self._projector()
-        coupling = 2 * self._excess_over_gap()
-        scale = np.einsum("bii->bi", projector)
-        return Curvature(projector**2, self.vectors, self.kept, coupling, scale)
+        coupling = 2 * self._over_gaps()
+        return Curvature(projector**2, self.vectors, self.kept, coupling, diagonals(projector))

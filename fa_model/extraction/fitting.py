@@ -4,17 +4,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fa_model.arrays import Array, Mask
+from fa_model.arrays import Array, Indices, Mask
 from fa_model.extraction.discrepancy import Discrepancy, LeastSquares, Likelihood
 from fa_model.extraction.limits import UNIQUENESS_BOUND, check_factors
-from fa_model.extraction.newton import Fits, minimise
 from fa_model.extraction.principal import components, converge_axes, iterate_axes
-from fa_model.extraction.search import search, unexplained
+from fa_model.extraction.resampling import follow
+from fa_model.extraction.search import SAME_VALUE, Search
+from fa_model.extraction.stacks import Fits
+from fa_model.extraction.starts import unexplained
 from fa_model.options import SEED
 from fa_model.parallel import one_blas_thread
 
 _DISCREPANCIES: dict[str, type[Discrepancy]] = {"ml": Likelihood, "minres": LeastSquares}
-SAME = 1e-7
+_BATCH_SIZE = 50_000  # matrix elements, so that a batch stays in the processor's cache
+_SINGULAR = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,7 @@ class Extraction:
     @property
     def differs_from_conventional(self) -> bool:
         """Whether a program that tries only the usual start may print a worse solution."""
-        return self.conventional_objective > self.objective + SAME
+        return self.conventional_objective > self.objective + SAME_VALUE
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,42 +60,63 @@ def extract(
     seed: int = SEED,
     spss: bool = False,
 ) -> Extraction:
-    """Fit `factors` factors to a positive definite correlation matrix."""
+    """Fit `factors` factors to a positive definite correlation matrix.
+
+    For ML and minres, `starts=None` searches for as long as that seems worth while, and 1 takes
+    the conventional start alone. `spss` stops principal axis factoring where SPSS does.
+    Components may also be taken from a singular matrix, or from covariances.
+    """
     check_factors(len(matrix), factors, method)
     with one_blas_thread():
         if method in _DISCREPANCIES:
-            fits = search(_DISCREPANCIES[method], matrix, factors, starts, seed)
+            search = Search(_DISCREPANCIES[method], matrix, factors)
+            search.run(starts, seed)
+            optima, conventional, tried = search.optima, search.conventional, search.starts
         else:
-            fits = _principal(matrix[None], factors, method, spss)
-    order = np.argsort(fits.objective, kind="stable")
-    best, *others = order[np.diff(fits.objective[order], prepend=-np.inf) > SAME]
+            optima = conventional = _principal(matrix[None], factors, method, spss)
+            tried = 1
     return Extraction(
-        loadings=_reflected(fits.loadings[best]),
-        uniquenesses=fits.uniquenesses[best],
-        objective=float(fits.objective[best]),
-        converged=not fits.unsettled[best].any(),
-        heywood=tuple(np.flatnonzero(_heywood(fits.uniquenesses[best], method)).tolist()),
-        unsettled=tuple(np.flatnonzero(fits.unsettled[best]).tolist()),
-        iterations=int(fits.iterations[best]),
-        starts=len(order),
-        conventional_objective=float(fits.objective[0]),
-        rivals=fits.uniquenesses[others],
+        loadings=_reflected(optima.loadings[0]),
+        uniquenesses=optima.uniquenesses[0],
+        objective=float(optima.objective[0]),
+        converged=bool(optima.converged[0]),
+        heywood=tuple(np.flatnonzero(_heywood(optima.uniquenesses[0], method)).tolist()),
+        unsettled=tuple(np.flatnonzero(optima.unsettled[0]).tolist()),
+        iterations=int(optima.iterations[0]),
+        starts=tried,
+        conventional_objective=float(conventional.objective[0]),
+        rivals=optima.uniquenesses[1:],
     )
 
 
 def refit(
     matrices: Array, like: Extraction, *, method: str, spss: bool = False, seed: int = SEED
 ) -> Refits:
-    """Fit each of a stack of resampled matrices, starting from the full sample's solution."""
-    factors = like.loadings.shape[1]
+    """Fit each of a stack of resampled matrices as `like` was fitted to the full sample.
+
+    A matrix that is not finite or, except for components, not positive definite gets NaN.
+    """
+    p, factors = like.loadings.shape
+    fits = Fits.blank(len(matrices), p, factors)
+    optima = np.vstack([like.uniquenesses, like.rivals])
+    batch = max(1, _BATCH_SIZE // p**2)
     with one_blas_thread():
-        if method in _DISCREPANCIES:
-            starts = np.tile(like.uniquenesses, (len(matrices), 1))
-            fits = minimise(_DISCREPANCIES[method], matrices, starts, factors, tolerance=1e-5)
-        else:
-            fits = _principal(matrices, factors, method, spss)
+        for first in range(0, len(matrices), batch):
+            rows = first + _usable(matrices[first : first + batch], method)
+            if not len(rows):
+                continue
+            if method in _DISCREPANCIES:
+                discrepancy = _DISCREPANCIES[method]
+                fits[rows] = follow(discrepancy, matrices[rows], like.loadings, optima, seed)
+            else:
+                fits[rows] = _principal(matrices[rows], factors, method, spss)
     heywood = np.count_nonzero(_heywood(fits.uniquenesses, method), axis=1) > 0
     return Refits(_reflected(fits.loadings), fits.uniquenesses, fits.converged, heywood)
+
+
+def _usable(matrices: Array, method: str) -> Indices:
+    rows = np.flatnonzero(np.isfinite(matrices).all(axis=(1, 2)))
+    return rows if method == "pca" else rows[np.linalg.eigvalsh(matrices[rows])[:, 0] > _SINGULAR]
 
 
 def _principal(matrices: Array, factors: int, method: str, spss: bool) -> Fits:

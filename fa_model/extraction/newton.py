@@ -5,46 +5,19 @@ bounds, by conjugate gradients (Steihaug 1983; Lin and Moré 1999). That needs n
 Hessian: negative curvature is followed to the edge of the box, away from saddle points.
 """
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from fa_model import progress
-from fa_model.arrays import Array, Indices, Mask
+from fa_model.arrays import Array, Mask
 from fa_model.extraction.discrepancy import Curvature, Discrepancy
 from fa_model.extraction.limits import UNIQUENESS_BOUND
+from fa_model.extraction.stacks import Fits
 
 TOLERANCE = 1e-8  # on the gradient, in units of the expected curvature
 _MOST_STEPS = 200
-_FIRST_RADIUS = 0.25
+_FIRST_RADIUS = 0.15
 _LEAST_SCALE = 0.05  # an item that has a factor to itself has almost no curvature
 _ROUNDING = 1e-11  # smaller changes in the discrepancy cannot be measured
-
-
-@dataclass(frozen=True)
-class Fits:
-    """Where each member of a stack ended."""
-
-    loadings: Array
-    uniquenesses: Array
-    objective: Array
-    unsettled: Mask  # by item
-    iterations: Indices
-
-    @property
-    def converged(self) -> Mask:
-        return np.count_nonzero(self.unsettled, axis=1) == 0
-
-    def __getitem__(self, rows: Indices | Mask | slice) -> "Fits":
-        return Fits(*(values[rows] for values in vars(self).values()))
-
-    def __setitem__(self, rows: Indices | Mask | slice, other: "Fits") -> None:
-        for name, values in vars(self).items():
-            values[rows] = getattr(other, name)
-
-    @staticmethod
-    def joined(parts: list["Fits"]) -> "Fits":
-        return Fits(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
 
 def minimise(
@@ -59,13 +32,7 @@ def minimise(
     """A local minimum from each of `starts` (b, p), for one matrix or for one matrix each."""
     count, p = starts.shape
     trial = np.clip(starts, bound, 1)
-    fits = Fits(
-        np.zeros((count, p, factors)),
-        trial.copy(),
-        np.full(count, np.inf),
-        np.ones((count, p), bool),
-        np.zeros(count, int),
-    )
+    fits = Fits.blank(count, p, factors)
     live = np.arange(count)
     radius, promised, length = np.full(count, _FIRST_RADIUS), np.ones(count), np.zeros(count)
     for iteration in range(_MOST_STEPS):

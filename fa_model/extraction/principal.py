@@ -5,7 +5,8 @@ import numpy as np
 from fa_model import progress
 from fa_model.arrays import Array
 from fa_model.extraction.discrepancy import LeastSquares
-from fa_model.extraction.newton import Fits, minimise
+from fa_model.extraction.newton import minimise
+from fa_model.extraction.stacks import Fits, diagonals
 
 _SPSS_TOLERANCE = 1e-3
 _MOST_ITERATIONS = 1000
@@ -17,7 +18,7 @@ def components(matrices: Array, factors: int) -> Fits:
     roots, vectors = np.linalg.eigh(matrices)
     roots, vectors = roots[:, ::-1], vectors[..., ::-1]
     loadings = vectors[..., :factors] * np.sqrt(np.abs(roots[:, None, :factors]))
-    rest = np.einsum("bii->bi", matrices) - np.vecdot(loadings, loadings)
+    rest = diagonals(matrices) - np.vecdot(loadings, loadings)
     objective = (roots[:, factors:] ** 2).sum(axis=1) / 2
     return Fits(loadings, rest, objective, np.zeros(rest.shape, bool), np.zeros(len(rest), int))
 
@@ -50,7 +51,7 @@ def converge_axes(matrices: Array, starts: Array, factors: int) -> Fits:
 
 
 def _axis_step(matrices: Array, uniquenesses: Array, factors: int, iteration: int) -> Fits:
-    axes = components(LeastSquares.reduce(matrices, uniquenesses), factors)
+    axes = components(matrices - uniquenesses[..., None] * np.eye(matrices.shape[1]), factors)
     change = axes.uniquenesses
     moving = np.abs(change) >= _SPSS_TOLERANCE
     steps = axes.iterations + iteration
