@@ -1,7 +1,7 @@
 """A study's data as the analysis sees it: named columns of numbers, and what is known of them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -11,6 +11,8 @@ import pandas as pd
 
 from fa_model.arrays import Array, Indices, Mask
 from fa_model.notices import Notice
+from fa_model.reading import Table
+from fa_model.survey.import_options import Code, ImportOptions
 
 Role = Literal["item", "id", "personal", "metadata", "demographic", "derived", "other"]
 
@@ -33,6 +35,7 @@ class Column:
     values: Array | None = None  # NaN where missing; None unless the column can be analysed
     text: pd.Categorical | None = None  # the cells as written, where they are not plain numbers
     scale: ResponseScale | None = None  # None for a continuous measure
+    header: str = ""  # as it is written in the file
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,37 @@ class Block:
 
     title: str
     items: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class AnswerSet:
+    """The worded answers that some columns share."""
+
+    items: tuple[str, ...]
+    answers: tuple[str, ...]  # lowest first, if `ordered`
+    missing: tuple[str, ...]  # those that count as no answer
+    ordered: bool
+
+
+@dataclass(frozen=True)
+class Oddity:
+    """A value that is, or may be, no answer."""
+
+    code: Code
+    count: int
+    items: tuple[str, ...]
+    status: Literal["missing", "real", "open"]
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    """How the table turned out to be laid out."""
+
+    header_rows: tuple[int, ...] = ()  # 1-based
+    transposed: bool = False
+    platform: str = ""
+    previews: int = 0
+    diagonal: bool | None = None  # whether a triangular matrix came with one
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +89,12 @@ class Dataset:
     matrix: Array | None = None  # correlations or covariances, where the file held no answers
     matrix_n: int | None = None
     source: Path | None = None
+    options: ImportOptions = field(default_factory=ImportOptions)
+    table: Table | None = None  # the raw cells, from which `reread` starts again
+    clean: bool = True  # nothing needed interpreting
+    arrangement: Arrangement = Arrangement()
+    answer_sets: tuple[AnswerSet, ...] = ()
+    oddities: tuple[Oddity, ...] = ()
 
     @cached_property
     def by_name(self) -> dict[str, Column]:

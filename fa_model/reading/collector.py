@@ -1,0 +1,109 @@
+"""Gathers a file's cells a batch of rows at a time, so that reading can be followed and stopped."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from fa_model import progress
+from fa_model.reading.limits import check_cells
+from fa_model.reading.table import Cells, code_type
+
+BATCH_CELLS = 100_000  # few enough that no call on a batch holds the interpreter for long
+
+# Leading zeros and more digits than a float holds mark an id, which must stay as it is written.
+_PLAIN = r"[+-]?(?:(?:0|[1-9][0-9]{0,14})(?:MARK[0-9]*)?|MARK[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"
+PLAIN_NUMBER = {mark: re.compile(_PLAIN.replace("MARK", re.escape(mark))) for mark in ".,"}
+_NUMERIC = ("floating", "integer", "mixed-integer-float", "empty")
+
+
+def batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+    batch: list[Sequence[Any]] = []
+    width = 1
+    for row in rows:
+        batch.append(row)
+        width = max(width, len(row))
+        if len(batch) * width >= BATCH_CELLS:
+            yield batch
+            batch, width = [], 1
+    if batch:
+        yield batch
+
+
+class _Column:
+    def __init__(self, decimal: str) -> None:
+        self.decimal = decimal
+        self.numbers: list[tuple[int, NDArray[Any]]] = []  # each with the row where it starts
+        self.codes: list[tuple[int, NDArray[Any]]] = []
+        self.places: dict[str, int] = {}
+
+    def add(self, start: int, values: NDArray[Any]) -> None:
+        if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in _NUMERIC:
+            values = values.astype(float)
+        kind = values.dtype.kind
+        if (kind == "f" and not np.isinf(values).any()) or (kind in "iu" and np.abs(values).max(initial=0) < 10**15):
+            self.numbers.append((start, values))
+        else:
+            self._add_mixed(start, values)
+
+    def _add_mixed(self, start: int, values: NDArray[Any]) -> None:
+        which, distinct = pd.factorize(values)
+        numbers = np.full(len(distinct) + 1, np.nan)
+        codes = [-1] * len(numbers)
+        plain, places = PLAIN_NUMBER[self.decimal].fullmatch, self.places
+        for index, value in enumerate(distinct.tolist()):
+            if isinstance(value, float) and math.isfinite(value):
+                numbers[index] = value
+            elif plain(word := str(value).strip()):
+                numbers[index] = float(word.replace(",", "."))
+            elif word:
+                codes[index] = places.setdefault(word, len(places))
+        if not np.isnan(numbers).all():
+            self.numbers.append((start, numbers[which]))
+        self.codes.append((start, np.array(codes, code_type(len(places)))[which]))
+
+    def finish(self, height: int) -> Cells:
+        numbers = _joined(self.numbers, height, np.float64(np.nan))
+        codes = _joined(self.codes, height, code_type(len(self.places)).type(-1))
+        return Cells(numbers, codes, tuple(self.places))
+
+
+def _joined(pieces: list[tuple[int, NDArray[Any]]], height: int, blank: Any) -> NDArray[Any]:
+    """One array from `pieces`, which are given up so that the data is never held twice."""
+    progress.checkpoint()
+    if not pieces:
+        return np.broadcast_to(blank, height)
+    whole = np.full(height, blank)
+    while pieces:
+        start, piece = pieces.pop()
+        whole[start : start + len(piece)] = piece
+    return whole
+
+
+class Collector:
+    def __init__(self, decimal: str = ".") -> None:
+        self.height = 0
+        self._decimal = decimal
+        self._columns: list[_Column] = []
+
+    def add_rows(self, rows: Sequence[Sequence[Any]]) -> None:
+        width = max(map(len, rows), default=0)
+        check_cells(self.height + len(rows), width)
+        grid = np.full((len(rows), width), None, object)
+        for index, row in enumerate(rows):
+            grid[index, : len(row)] = row
+        self.add_columns(list(grid.T), len(rows))
+
+    def add_columns(self, columns: Sequence[NDArray[Any]], height: int) -> None:
+        check_cells(self.height + height, max(len(columns), len(self._columns)))
+        self._columns += [_Column(self._decimal) for _ in columns[len(self._columns) :]]
+        for column, values in zip(self._columns, columns, strict=False):
+            column.add(self.height, values)
+        self.height += height
+
+    def finish(self) -> tuple[Cells, ...]:
+        return tuple(column.finish(self.height) for column in self._columns)

@@ -1,0 +1,152 @@
+"""CSV, TSV and other text, from a file or the clipboard."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import TextIO
+
+import pandas as pd
+
+from fa_model import progress
+from fa_model.notices import InputError
+from fa_model.reading import dialect
+from fa_model.reading.collector import PLAIN_NUMBER, Collector, batches
+from fa_model.reading.table import Table
+
+_HEAD_ROWS = 200  # titles and headers lie within these, so the rest can be read by type
+_CHUNK_CELLS = 600_000
+_LONGEST_LINE = 20_000_000
+
+
+def read_delimited(
+    path: Path, encoding: str | None, delimiter: str | None, decimal: str | None
+) -> Table:
+    encoding = encoding or dialect.detect_encoding(path)
+    size = path.stat().st_size
+    with path.open("rb") as raw:
+        text = io.TextIOWrapper(raw, encoding, errors="replace")
+        return _read(text, lambda: raw.tell() / size, encoding, delimiter, decimal)
+
+
+def read_pasted(text: str, *, delimiter: str | None = None, decimal: str | None = None) -> Table:
+    """Cells copied from a spreadsheet, or any text that a file could hold."""
+    if not text.strip():
+        raise InputError("The clipboard holds no cells. Copy them, with their headers, first.")
+    stream = io.StringIO(text, newline=None)
+    return _read(stream, lambda: stream.tell() / len(text), None, delimiter, decimal)
+
+
+def _read(
+    text: TextIO,
+    share: Callable[[], float],
+    encoding: str | None,
+    delimiter: str | None,
+    decimal: str | None,
+    by_type: bool = True,
+) -> Table:
+    opening = _opening(text)
+    if opening and (declared := re.fullmatch(r'"?sep=(.)"?\s*', opening[0])):  # Excel's own hint
+        delimiter, opening[0] = delimiter or declared[1], "\n"
+    delimiter = delimiter or dialect.detect_delimiter(opening)
+    waiting = iter(opening)
+    rows = _rows(chain(waiting, _lines(text)), delimiter)
+    head = []
+    for row in rows:
+        head.append(row)
+        if not waiting.__length_hint__():  # type: ignore[attr-defined]
+            break
+    decimal = decimal or dialect.detect_decimal(head, delimiter)
+    collector = Collector(decimal)
+    for batch in batches(head):
+        collector.add_rows(batch)
+    if by_type and delimiter != " " and len(opening) == _HEAD_ROWS:
+        try:
+            for frame in _typed_chunks(text, head, delimiter, decimal):
+                collector.add_columns([cells.to_numpy() for _, cells in frame.items()], len(frame))
+                progress.report("Reading", share())
+        except pd.errors.ParserError:  # rows of uneven width, which only `csv` can take
+            text.seek(0)
+            return _read(text, share, encoding, delimiter, decimal, by_type=False)
+    for batch in batches(rows):
+        collector.add_rows(batch)
+        progress.report("Reading", share())
+    return Table(
+        collector.finish(),
+        encoding=encoding,
+        delimiter=delimiter,
+        decimal=decimal,
+        line_widths=tuple(map(len, head)),
+    )
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    while line := text.readline(_LONGEST_LINE):
+        if len(line) == _LONGEST_LINE or "\0" in line:
+            raise InputError(
+                "This file is not a table of text, a workbook or an SPSS, Stata or SAS file. "
+                "It may be damaged, or in another encoding."
+            )
+        yield line.removesuffix("\x1a")  # the end-of-file mark of DOS
+
+
+def _opening(text: TextIO) -> list[str]:
+    lines = [line for _, line in zip(range(_HEAD_ROWS), _lines(text), strict=False)]
+    if lines:
+        lines[0] = lines[0].lstrip("\ufeff")
+    return lines
+
+
+def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    """Rows, refusing a stray quotation mark that would swallow the lines after it."""
+    taken: list[str] = []
+
+    def watched() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    start = 1
+    try:
+        for row in dialect.split(watched(), delimiter):
+            if len(taken) > 1:
+                list(dialect.split(taken, delimiter, strict=True))
+            start += len(taken)
+            taken.clear()
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"Line {start:,} opens a quotation mark that is not closed, or holds a cell of "
+            "enormous length. The file may have been cut short or edited by hand."
+        ) from error
+
+
+def _typed_chunks(
+    text: TextIO, head: Sequence[Sequence[str]], delimiter: str, decimal: str
+) -> Iterator[pd.DataFrame]:
+    """The rest of the file through pandas, which parses numbers many times faster."""
+    width = max(map(len, head))
+    plain = PLAIN_NUMBER[decimal].fullmatch
+    last = {pair for row in head[-20:] for pair in enumerate(row)}
+    worded = {index for index, cell in last if cell not in ("", "NA") and not plain(cell.strip())}
+    # pandas drops the surplus of a long row that opens a chunk; a spare column shows it.
+    names = range(width + 1)
+    with pd.read_csv(
+        text,
+        sep=delimiter,
+        decimal=decimal,
+        names=names,
+        dtype=dict.fromkeys(worded, object),
+        keep_default_na=False,
+        na_values={index: [""] if index in worded else ["", "NA"] for index in names},
+        skip_blank_lines=False,
+        skipinitialspace=True,
+        low_memory=False,
+        chunksize=_CHUNK_CELLS // (len(names) + 4 * len(worded)) + 1,
+    ) as chunks:
+        for frame in chunks:
+            if frame.pop(width).notna().any() or not isinstance(frame.index, pd.RangeIndex):
+                raise pd.errors.ParserError
+            yield frame

@@ -1,0 +1,156 @@
+"""Proposes the items: blocks that share a response scale, the largest first."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from fa_model.notices import Notice
+from fa_model.phrases import counted, listing
+from fa_model.reading.table import written
+from fa_model.survey import derived
+from fa_model.survey.dataset import Block, ResponseScale
+from fa_model.survey.draft import Draft
+from fa_model.survey.scales import FEWEST_ITEMS
+
+
+def propose(
+    drafts: Sequence[Draft], rated: Sequence[Sequence[Draft]]
+) -> tuple[tuple[Block, ...], list[Notice]]:
+    """The blocks, and what was left out of them. Their members get the role of items."""
+    notices = _set_aside(drafts)
+    worded: dict[object, list[Draft]] = {}
+    for draft in drafts:
+        if draft.scale_group is not None:
+            worded.setdefault(draft.scale_group, []).append(draft)
+    groups = [_core([d for d in group if not d.role]) for group in [*rated, *worded.values()]]
+    groups = [group for group in groups if len(group) >= FEWEST_ITEMS]
+    ranks = [group for group in groups if derived.are_ranks(group)]
+    groups = sorted((group for group in groups if group not in ranks), key=len, reverse=True)
+    measures = _measures(drafts, groups + ranks)
+    if totals := derived.totals(measures):
+        notices.append(_left_out(totals, "derived", "a total of other columns", "totals"))
+        measures = [draft for draft in measures if not draft.role]
+    parts = [part for group in groups for part in _parts(group)]
+    ordered = [*sorted(groups + parts, key=len, reverse=True), *ranks]
+    if len(measures) >= FEWEST_ITEMS:
+        ordered.insert(0 if _outweigh(measures, groups) else len(ordered), measures)
+    for group in ordered:
+        for draft in group:
+            draft.role = "item"
+    if groups and ordered[0] is measures and _are_mixed_in(groups, measures):
+        ordered.insert(0, sorted(measures + groups[0], key=lambda draft: draft.number))
+    blocks = (Block(_title(group), tuple(draft.name for draft in group)) for group in ordered)
+    return tuple(blocks), notices
+
+
+def _set_aside(drafts: Sequence[Draft]) -> list[Notice]:
+    """Constants and copies would make the correlations singular."""
+    open_ = [d for d in drafts if d.values is not None and not d.role and not _unordered(d)]
+    constant = [draft for draft in open_ if not _varies(draft)]
+    copies = derived.copies([draft for draft in open_ if draft not in constant])
+    notices = []
+    if constant:
+        notices.append(_left_out(constant, "other", "the same for everyone"))
+    if copies:
+        one = f"a copy of {next(iter(copies.values())).name}, reversed or not"
+        notices.append(_left_out(list(copies), "derived", one, "copies or reversed copies"))
+    return notices
+
+
+def _unordered(draft: Draft) -> bool:
+    return draft.scale_group is not None and draft.scale is None
+
+
+def _varies(draft: Draft) -> bool:
+    assert draft.values is not None
+    return any(np.fmin.reduce(v) < np.fmax.reduce(v) for v in (draft.values[:200], draft.values))
+
+
+def _left_out(drafts: Sequence[Draft], role: str, one: str, many: str = "") -> Notice:
+    for draft in drafts:
+        draft.role = "derived" if role == "derived" else "other"
+    names = tuple(draft.name for draft in drafts)
+    reason = f"is {one}, so it is" if len(names) == 1 else f"are {many or one}, so they are"
+    return Notice("not_proposed", f"{listing(names)} {reason} not among the proposed items.", names)
+
+
+def _core(group: list[Draft]) -> list[Draft]:
+    """Without the odd columns that have a questionnaire's range only by chance."""
+    families = Counter(draft.family for draft in group)
+    named = [draft for draft in group if draft.family and families[draft.family] > 1]
+    if len(named) >= max(0.75 * len(group), FEWEST_ITEMS):
+        first, last = named[0].number, named[-1].number
+        inner = [draft for draft in group if first <= draft.number <= last]
+        numbers = {draft.number for draft in group}
+        return [
+            draft
+            for draft in group
+            if draft in named
+            or (draft.family and not numbers.isdisjoint({draft.number - 1, draft.number + 1}))
+            or (draft in inner and {draft.number - 1, draft.number + 1} <= numbers)
+        ]
+    return group
+
+
+def _parts(group: list[Draft]) -> list[list[Draft]]:
+    """The questionnaires within a block."""
+    families: dict[str, list[Draft]] = {}
+    for draft in group:
+        if len(draft.family) > 1:
+            families.setdefault(draft.family, []).append(draft)
+    return [part for part in families.values() if FEWEST_ITEMS < len(part) < len(group)]
+
+
+def _measures(drafts: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> list[Draft]:
+    """Continuous columns, and scores whose ranges are short but all their own."""
+    placed = {draft for group in groups for draft in group}
+    left = [d for d in drafts if d.values is not None and d not in placed and d.scale_group is None]
+    free = [draft for draft in left if not draft.role]
+    families = {draft.family for draft in free if not draft.scale} - {""}
+    measures = [
+        draft
+        for draft in free
+        if not draft.scale or draft.scale.high - draft.scale.low > 4 or draft.family in families
+    ]
+    if len(measures) < FEWEST_ITEMS and not groups:
+        # Where there is nothing else, scale scores and assorted ratings are what was brought.
+        scores = [draft for draft in left if draft.role == "derived" and _varies(draft)]
+        return _core(free) if len(free) >= FEWEST_ITEMS else scores * (len(scores) > 3) or free
+    return _core(measures)
+
+
+def _outweigh(measures: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> bool:
+    if not groups:
+        return True
+    scale = groups[0][0].scale
+    binary = scale is not None and scale.high - scale.low == 1
+    return len(measures) > len(groups[0]) * (1 if binary else 1.5)
+
+
+def _are_mixed_in(groups: Sequence[Sequence[Draft]], measures: Sequence[Draft]) -> bool:
+    """Whether the supposed ratings are tests of the same battery that have few points."""
+    scale = groups[0][0].scale
+    families = {draft.family for draft in measures}
+    return bool(scale and scale.high > 7 and all(d.family in families for d in groups[0]))
+
+
+def describe(scale: ResponseScale) -> str:
+    """“Never … Always → 1–5”, or “1–5”."""
+    low, high = (written(end).replace("-", "−") for end in (scale.low, scale.high))
+    span = f"{low} to {high}" if scale.low < 0 else f"{low}–{high}"
+    labels = dict(scale.labels)
+    if scale.low in labels and scale.high in labels:
+        return f"{labels[scale.low]} … {labels[scale.high]} → {span}"
+    return f"rated {span}"
+
+
+def _title(group: Sequence[Draft]) -> str:
+    scales = [draft.scale for draft in group if draft.scale]
+    if all(map(_unordered, group)):
+        kind = "answers not yet in order"
+    elif len(scales) == len(group) and len({(scale.low, scale.high) for scale in scales}) == 1:
+        kind = describe(scales[0])
+    else:
+        kind = "continuous"
+    return f"{counted(len(group), 'item')}, {kind} ({group[0].name} … {group[-1].name})"

@@ -1,0 +1,125 @@
+"""Which rows below the headers are respondents, and which are summaries, notes or repeats."""
+
+import numpy as np
+
+from fa_model.arrays import Indices, Mask
+from fa_model.reading import Cells, Table
+from fa_model.survey import vocabulary
+from fa_model.survey.knowledge import says
+
+_LABEL_COLUMNS = 3
+_TAIL = 300  # summaries are sought in every row of a column with few words, else in the last rows
+
+
+def respondent_rows(table: Table, headers: tuple[int, ...]) -> tuple[Indices, Indices]:
+    """The 0-based rows of respondents, and those of other rows that are not empty."""
+    body = table.filled > 0
+    body[: max(headers, default=-1) + 1] = False
+    if table.variables:  # a case without answers is a case all the same
+        return np.arange(1, table.height), np.arange(0)
+    if not body.any():
+        return np.arange(0), np.arange(0)
+    typical = float(np.median(table.filled[body]))
+    summaries = body & _labelled_summaries(table, body)
+    summaries |= _bare_summaries(table, body & ~summaries)
+    others = summaries | _repeated_headers(table, headers) | _notes(table, body, typical)
+    others |= _workings(table, body & ~others, summaries, typical)
+    return np.flatnonzero(body & ~others), np.flatnonzero(body & others)
+
+
+def _repeated_headers(table: Table, headers: tuple[int, ...]) -> Mask:
+    """Files that were joined end to end repeat their headers."""
+    repeats = np.zeros(table.height, bool)
+    for header in headers:
+        named = [cells for cells in table.columns if cells.codes[header] >= 0]
+        if len(named) > 1:
+            spread = named[:: len(named) // 8 + 1]
+            repeats |= np.all([cells.codes == cells.codes[header] for cells in spread], axis=0)
+    return repeats
+
+
+def _labelled_summaries(table: Table, body: Mask) -> Mask:
+    sure, doubtful = np.zeros((2, table.height), bool)
+    unlabelled = body.copy()  # a label is the first word in its row
+    for cells in [cells for cells in table.columns[:30] if cells.words][:_LABEL_COLUMNS]:
+        codes = cells.codes[body]
+        counts = np.bincount(codes[codes >= 0], minlength=len(cells.words))
+        # Where words recur they are answers, as “Average” may be.
+        recurring = counts[counts > 1].sum() > 0.3 * len(codes)
+        wordy = counts.sum() > 0.5 * len(codes)
+        for code in (
+            set(codes[-_TAIL:].tolist()) - {-1} if wordy else np.flatnonzero(counts)[:_TAIL]
+        ):
+            word = cells.words[code]
+            if recurring and (counts[code] > 1 or vocabulary.is_answer(word)):
+                continue
+            if says(word, "summary"):
+                sure |= unlabelled & (cells.codes == code)
+            elif counts[code] == 1 and says(word, "doubtful_summary"):
+                doubtful |= unlabelled & (cells.codes == code)
+        unlabelled &= cells.codes < 0
+    # The doubtful labels count among the last rows, if nothing but labelled rows follows.
+    rows = np.flatnonzero(body)
+    last_plain = rows[~(sure | doubtful)[rows]].max(initial=-1)
+    tail = rows[rows > last_plain]
+    if len(tail) > 1 or (len(tail) == 1 and tail[0] > last_plain + 1):
+        sure[tail] = True
+    return sure
+
+
+def _bare_summaries(table: Table, body: Mask) -> Mask:
+    """Last rows without a label that hold the means, sums or deviations of the rows above."""
+    found = np.zeros(table.height, bool)
+    rows = np.flatnonzero(body)
+    for count in range(min(4, len(rows) - 8), 0, -1):
+        above, row = rows[:-count], rows[-count]
+        columns = [cells for cells in table.columns if not np.isnan(cells.numbers[row])]
+        columns = columns[:: len(columns) // 6 + 1]
+        if len(columns) > 2 and sum(_sums_up(c, above, row) for c in columns) >= 0.8 * len(columns):
+            found[rows[-count:]] = True
+            break
+    return found
+
+
+def _sums_up(cells: Cells, above: Indices, row: int) -> bool:
+    value = float(cells.numbers[row])
+    values = cells.numbers[above[0] : above[-1] + 1]
+    if value.is_integer() and (values[:1000] == value).any():
+        return False
+    values = values[~np.isnan(values)]
+    if len(values) < 3 or np.abs(values).max() > 1e100:
+        return False
+    spread = values.std(ddof=1)
+    rounding = 0.051 if round(value, 1) == value else 0.0051
+    summaries = np.array([values.mean(), spread, values.sum(), len(values)])
+    return bool(np.abs(summaries - value).min() <= min(rounding, 0.06 * spread))
+
+
+def _notes(table: Table, body: Mask, typical: float) -> Mask:
+    """Rows that hold one remark and nothing else."""
+    notes = np.zeros(table.height, bool)
+    lonely = np.flatnonzero(body & (table.filled == 1))
+    if typical < 3 or not len(lonely):
+        return notes
+    for cells in table.columns[:_LABEL_COLUMNS]:
+        numeric = 2 * np.count_nonzero(cells.codes >= 0) < body.sum()
+        for row in lonely[cells.codes[lonely] >= 0][-_TAIL:]:
+            word = cells.words[cells.codes[row]]
+            remark = numeric or (" " in word and not word[0].isdigit())
+            notes[row] = remark and np.count_nonzero(cells.codes == cells.codes[row]) == 1
+    return notes
+
+
+def _workings(table: Table, body: Mask, summaries: Mask, typical: float) -> Mask:
+    """Below a summary, stretches of rows that are much narrower than a respondent's."""
+    workings = np.zeros(table.height, bool)
+    if summaries.any():
+        rows = np.flatnonzero(body)
+        first = summaries.argmax()
+        if (rows < first).any():
+            typical = float(np.median(table.filled[rows[rows < first]]))
+        rows = rows[rows > first]
+        for stretch in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1):
+            if len(stretch) and np.median(table.filled[stretch]) < 0.6 * typical:
+                workings[stretch] = True
+    return workings

@@ -1,0 +1,138 @@
+"""A column while it is being interpreted. Each step of `interpret` fills in more of it."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from fa_model.arrays import Array, Mask
+from fa_model.reading import Cells, Variable
+from fa_model.reading.table import written
+from fa_model.survey import numerals, vocabulary
+from fa_model.survey.dataset import Column, ResponseScale, Role
+from fa_model.survey.headings import Heading
+from fa_model.survey.import_options import Code, ImportOptions
+from fa_model.survey.knowledge import spelling
+
+MOST_ANSWERS = 25  # different words in a column of worded answers, with misspellings
+
+
+@dataclass(eq=False)
+class Draft:
+    number: int
+    heading: Heading
+    cells: Cells
+    variable: Variable = field(default_factory=Variable)
+    role: Role | None = None
+    values: Array | None = None
+    scale: ResponseScale | None = None
+    labels: dict[float, str] = field(default_factory=dict)
+    words: Counter[str] = field(default_factory=Counter)  # those that have no value yet
+    missing: Counter[Code] = field(default_factory=Counter)  # codes that were blanked
+    doubtful: list[Code] = field(default_factory=list)  # codes to ask about
+    scale_group: int | None = None  # shared by the columns of one worded scale
+
+    @property
+    def name(self) -> str:
+        return self.heading.name
+
+    @cached_property
+    def family(self) -> str:
+        """What the items of one questionnaire share: a stem, or a name but for its number."""
+        found = re.fullmatch(r"(.*?)[\W_]*\d+[\W_]*[a-zA-Z]?", self.name)
+        invented = self.name == f"V{self.number}" != self.heading.header
+        return self.heading.stem or ((found[1] or "#") if found and not invented else "")
+
+    def holding(self, code: Code) -> Mask:
+        """The rows whose cell is this word, or whose value is this number."""
+        if isinstance(code, str):
+            same = [spelling(word) == spelling(code) for word in self.cells.words]
+            return np.array([*same, False])[self.cells.codes]
+        return (self.cells.numbers if self.values is None else self.values) == code
+
+    def blank(self, code: float) -> None:
+        assert self.values is not None
+        if count := np.count_nonzero(rows := self.values == code):
+            self.missing[code] += int(count)
+            self.values = np.where(rows, np.nan, self.values)
+        self.labels.pop(code, None)
+
+    def give_values(self, values: dict[str, float]) -> None:
+        """Put these values in the cells that hold these words."""
+        current = self.cells.numbers if self.values is None else self.values
+        lookup = np.array([*(values.get(word, np.nan) for word in self.cells.words), np.nan])
+        self.values = np.fmax(current, lookup[self.cells.codes])
+
+    def finish(self) -> Column:
+        text = None
+        if self.cells.words and (self.values is None or self.scale or self.words or self.missing):
+            text = as_written(self.cells)
+        values = self.values
+        if (self.role in ("id", "personal") and self.cells.words) or self.role == "personal":
+            text, values = as_written(self.cells), None
+        if values is not None:
+            values.flags.writeable = False
+        heading = self.heading
+        role = self.role or "other"
+        return Column(
+            self.name, self.number, heading.wording, role, values, text, self.scale, heading.header
+        )
+
+
+def as_written(cells: Cells) -> pd.Categorical:
+    """Every cell as text, so that nothing is lost of a column that mixes words and numbers."""
+    which, numbers = pd.factorize(cells.numbers)
+    codes, words = cells.codes, list(cells.words)
+    if len(numbers):
+        places = {word: place for place, word in enumerate(words)}
+        found = [places.setdefault(written(number), len(places)) for number in numbers.tolist()]
+        codes, words = np.where(which >= 0, np.array(found)[which], codes), list(places)
+    return pd.Categorical.from_codes(codes, pd.Index(words, dtype=object))
+
+
+def read_cells(draft: Draft, decimal: str, options: ImportOptions) -> None:
+    """Give a value to each cell that has one on its own, and leave the rest in `draft.words`."""
+    cells = draft.cells
+    draft.labels = dict(draft.variable.value_labels)
+    if not cells.words:
+        draft.values = cells.numbers if cells.filled.any() else None
+        return
+    decimal = _decimal_mark(cells.words, decimal)
+    if len(cells.words) > 4 * MOST_ANSWERS and not _are_numbers(cells, decimal):
+        return
+    absent, real = (
+        {spelling(code) for code in codes if isinstance(code, str)}
+        for codes in (options.missing_codes, options.real_answers)
+    )
+    counts = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words)).tolist()
+    values: dict[str, float] = {}
+    for word, count in zip(cells.words, counts, strict=True):
+        if spelling(word) in absent:
+            draft.missing[word] += count
+        elif (number := numerals.number(word, decimal)) is not None:
+            values[word] = number
+        elif spelling(word) in real or not vocabulary.is_blank(word):
+            labelled = numerals.numbered_label(word)
+            if spelling(word) not in real and vocabulary.is_opt_out((labelled or (0, word))[1]):
+                draft.missing[word] += count
+            elif labelled:
+                values[word] = labelled[0]
+                draft.labels.setdefault(*labelled)
+            else:
+                draft.words[word] = count
+    if values or not np.isnan(cells.numbers).all():
+        draft.give_values(values)
+
+
+def _decimal_mark(words: tuple[str, ...], usual: str) -> str:
+    """Beside a 1,5 in the same column, 1,234 is a fraction too."""
+    fraction = re.compile(r"[-−]?(\d*,(\d\d?|\d{4,})|0,\d+)")
+    return "," if any(fraction.fullmatch(word) for word in words[:500]) else usual
+
+
+def _are_numbers(cells: Cells, decimal: str) -> bool:
+    sample = cells.words[:: len(cells.words) // 50]
+    return sum(numerals.number(word, decimal) is not None for word in sample) > 0.8 * len(sample)

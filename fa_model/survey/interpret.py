@@ -1,0 +1,148 @@
+"""Table → Dataset: the steps of understanding a survey file, in order."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fa_model import progress
+from fa_model.arrays import Indices, Mask
+from fa_model.notices import Fix, InputError, Notice
+from fa_model.phrases import counted, listing
+from fa_model.reading import Table, Variable
+from fa_model.survey import blocks, findings, layout, ratings, respondents, scales
+from fa_model.survey.body import respondent_rows
+from fa_model.survey.dataset import Arrangement, Column, Dataset
+from fa_model.survey.draft import Draft, read_cells
+from fa_model.survey.headings import headings
+from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.knowledge import Platform, recognise
+from fa_model.survey.matrix import read_matrix
+from fa_model.survey.roles import assign_roles
+from fa_model.survey.selection import find_column
+from fa_model.survey.worded import code_answers
+
+_STEP = "Understanding the answers"
+
+
+def interpret(table: Table, options: ImportOptions) -> Dataset:
+    progress.report(_STEP)
+    if not table.filled.any():
+        where = f"The sheet “{table.sheet}”" if table.sheet else "The file"
+        raise InputError(f"{where} is empty.")
+    if matrix := read_matrix(table, options):
+        return matrix
+    transposed = layout.is_transposed(table) if options.transposed is None else options.transposed
+    upright = layout.turned(table) if transposed else table
+    headers = layout.header_rows(upright, options.header_row)
+    rows, skipped = respondent_rows(upright, headers)
+    if not len(rows):
+        raise InputError("The file has headers, but no rows of answers below them.")
+    drafts = _drafts(upright, headers, rows, options)
+    platform = recognise(text for d in drafts for text in (d.name, d.heading.wording))
+    previews = respondents.previews(drafts, platform)
+
+    answer_sets = code_answers(drafts, options)
+    numeric = (draft for draft in drafts if draft.scale_group is None)
+    rated = {draft: rating for draft in numeric if (rating := ratings.as_rating(draft))}
+    worded = {draft for draft in drafts if draft.scale_group is not None}
+    assign_roles(drafts, worded | rated.keys(), platform, options)
+    proposed, notices = blocks.propose(drafts, scales.find_scales(drafts, rated, options))
+    columns = _reworded([draft.finish() for draft in drafts], options)
+    kept = _kept(columns, rows, previews, options)
+
+    items = {item for block in proposed for item in block.items}
+    answer_sets = [answers for answers in answer_sets if not items.isdisjoint(answers.items)]
+    oddities = findings.oddities(drafts, kept, options)
+    dataset = Dataset(
+        columns,
+        rows + (0 if table.variables else 1),  # SPSS counts its cases from 1
+        kept,
+        proposed,
+        notices=(*findings.missing_notices(oddities, options), *notices),
+        questions=(
+            *findings.order_questions(answer_sets),
+            *findings.value_questions(oddities, drafts, options),
+        ),
+        options=options,
+        table=table,
+        arrangement=Arrangement(
+            tuple(row + 1 for row in headers), transposed, platform.name, int(previews.sum())
+        ),
+        answer_sets=tuple(answer_sets),
+        oddities=oddities,
+    )
+    return _told(dataset, skipped + 1, platform)
+
+
+def _drafts(
+    table: Table, headers: tuple[int, ...], rows: Indices, options: ImportOptions
+) -> list[Draft]:
+    unbroken = rows[-1] - rows[0] + 1 == len(rows)
+    taken = slice(rows[0], rows[-1] + 1) if unbroken else rows
+    variables = table.variables or [Variable()] * table.width
+    drafts = []
+    for index, heading in enumerate(headings(table, headers)):
+        progress.report(_STEP, index / table.width)
+        draft = Draft(index + 1, heading, table.columns[index].take(taken), variables[index])
+        if heading.header or draft.cells.filled.any():
+            read_cells(draft, table.decimal, options)
+            scales.blank_declared(draft, options)
+            drafts.append(draft)
+    return drafts
+
+
+def _reworded(columns: Sequence[Column], options: ImportOptions) -> tuple[Column, ...]:
+    """A codebook may well describe more items than the file holds."""
+    found = ((find_column(columns, name), text) for name, text in options.wording)
+    edits = {column: text for column, text in found if column}
+    return tuple(replace(c, wording=edits[c]) if c in edits else c for c in columns)
+
+
+def _kept(columns: Sequence[Column], rows: Indices, previews: Mask, options: ImportOptions) -> Mask:
+    kept = np.ones(len(rows), bool) if options.keep_previews else ~previews
+    for condition in options.where:
+        kept &= respondents.passing(condition, columns, len(rows))
+    return kept
+
+
+def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
+    """With the summary, and the notices about rows."""
+    options, found = dataset.options, dataset.arrangement
+    kept = dataset.kept & ~np.isin(dataset.rows, options.excluded_rows)
+    previews = 0 if options.keep_previews else found.previews
+    notices, remarks = [], []
+    if found.transposed:
+        remarks.append("items in rows")
+    if codes := [odd.code for odd in dataset.oddities if odd.status == "missing"]:
+        remarks.append(f"{listing(map(findings.shown, codes), most=3)} read as missing")
+    if previews:
+        remarks.append(f"{counted(previews, 'preview')} left out")
+        message = f"{counted(previews, 'preview or test response')} left out."
+        keep = Fix("Keep them", reading={"keep_previews": True})
+        hint = "Keep them with --keep-previews."
+        notices.append(Notice("previews", message, fixes=(keep,), hint=hint))
+    if filtered := len(kept) - int(kept.sum()) - previews:
+        remarks.append(f"{filtered:,} filtered out")
+    if len(skipped):
+        remarks.append(f"{counted(len(skipped), 'row')} of summaries or notes left out")
+        message = f"Summaries, notes or repeated headers are left out: row {listing(skipped)}."
+        notices.append(Notice("skipped_rows", message))
+    table = dataset.table
+    opening = [f"{platform.name} export"] if platform.name else []
+    if table and len(table.sheets) > 1:
+        opening.append(f"Sheet “{table.sheet}”")
+    if not found.header_rows:
+        remarks.append("no header row")
+    block = dataset.blocks[0] if dataset.blocks else None
+    items = "no items found"
+    if block:
+        items = block.title.removesuffix(f" ({block.items[0]} … {block.items[-1]})")
+    plain = found.header_rows == (1,) and not (dataset.answer_sets or dataset.questions)
+    return replace(
+        dataset,
+        kept=kept,
+        summary=" · ".join([*opening, counted(int(kept.sum()), "respondent"), items, *remarks]),
+        notices=(*notices, *dataset.notices),
+        clean=plain and bool(block) and not (opening or remarks or dataset.notices),
+    )

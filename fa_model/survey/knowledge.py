@@ -1,0 +1,61 @@
+"""Loads what is known about platforms, headers and answers from the TOML files beside it."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+from fa_model.survey.dataset import Role
+
+_ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'’‘`´]")
+_PUNCTUATION = re.compile(r"[\W_]+")
+
+
+@cache
+def facts(name: str) -> dict[str, Any]:
+    return tomllib.loads(files("fa_model.survey").joinpath(f"{name}.toml").read_text("utf-8"))
+
+
+@lru_cache(maxsize=8192)
+def fold(text: str) -> str:
+    """`text` in lower case, without accents or punctuation."""
+    bare = _ACCENTS_AND_APOSTROPHES.sub("", unicodedata.normalize("NFKD", text.replace("´", "")))
+    return _PUNCTUATION.sub(" ", bare.casefold()).strip()
+
+
+def spelling(text: str) -> str:
+    """What two cells must share to be one answer. Unlike `fold`, it tells “< 1” from “> 1”."""
+    return " ".join(text.casefold().replace("’", "'").split()).rstrip(".。") or text
+
+
+def says(text: str, kind: str) -> bool:
+    """Whether `text` is a row label of this kind in headers.toml."""
+    return len(text) < 60 and bool(_row_pattern(kind).fullmatch(fold(text)))
+
+
+@cache
+def _row_pattern(kind: str) -> re.Pattern[str]:
+    return re.compile(facts("headers")["rows"][kind])
+
+
+@dataclass(frozen=True)
+class Platform:
+    name: str = ""
+    needs: int = 0
+    signs: list[str] = field(default_factory=list)
+    roles: dict[Role, str] = field(default_factory=dict)
+    previews: dict[str, list[str]] = field(default_factory=dict)
+
+
+def recognise(headers: Iterable[str]) -> Platform:
+    """The platform that wrote these headers, or one without a name."""
+    lines = "\n".join({header.lower() for header in headers if len(header) < 80})
+    for entry in facts("platforms")["platform"]:
+        found = sum(bool(re.search(f"(?m)^(?:{sign})$", lines)) for sign in entry["signs"])
+        if found >= entry["needs"]:
+            return Platform(**entry)
+    return Platform()

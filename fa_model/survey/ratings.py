@@ -1,0 +1,190 @@
+"""Finds the columns of numbers that share a rating scale, and the values that lie off it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+import numpy as np
+
+from fa_model import progress
+from fa_model.arrays import Array
+from fa_model.survey.draft import Draft
+
+Tally = Counter[float]
+
+LOWEST, HIGHEST = -5, 11  # the points that a rating scale may have
+_BIG_CODES = (66, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 8888, 9998, 9999, 99999, 999999)
+USUAL_CODES = frozenset({*range(-9, 0), *_BIG_CODES, *(-code for code in _BIG_CODES)})
+_FEW = 10  # an end of the scale may go unused if no more than this many chose the point before it
+
+
+@dataclass
+class Rating:
+    draft: Draft
+    tally: Tally
+    span: tuple[float, float]  # of the whole numbers that could be points of a scale
+    firm: tuple[float, float]  # the same without its rarest ends
+
+
+def tally(values: Array) -> Tally | None:
+    """How often each value occurs, unless they are too many and various to be ratings."""
+    with np.errstate(invalid="ignore"):
+        small = values.astype(np.int8)
+    whole = small == values
+    rest = values[~whole]
+    counts = np.bincount(small.view(np.uint8), minlength=256)
+    counts -= np.bincount(small[~whole].view(np.uint8), minlength=256)
+    rest = rest[~np.isnan(rest)]
+    if len(np.unique(rest[:2000])) > 100:
+        return None
+    found = Counter({float(np.int8(np.uint8(b))): int(counts[b]) for b in np.flatnonzero(counts)})
+    others, times = np.unique(rest, return_counts=True)
+    found.update(dict(zip(others.tolist(), times.tolist(), strict=True)))
+    return found
+
+
+def as_rating(draft: Draft) -> Rating | None:
+    progress.checkpoint()
+    counts = None if draft.values is None else tally(draft.values)
+    if not counts:
+        return None
+    points = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
+    if points and points[0] < 0 and points[-1] > 1 - points[0]:  # no bipolar scale is so lopsided
+        points = [point for point in points if point >= 0]
+    total = sum(counts[point] for point in points)
+    strays = sum(n for v, n in counts.items() if v not in points and v not in USUAL_CODES)
+    if not points or strays > max(0.05 * total, min(2, 0.15 * total)):
+        return None
+    # An 8 or 9 well clear of the other answers says nothing about the scale, however common.
+    while len(points) > 2 and points[-1] in (8, 9) and max(p for p in points if p < 8) < 7:
+        if (total < 30 and max(p for p in points if p < 8) > 5) or points[-3] >= 6:
+            break
+        points.pop()
+    shares = np.cumsum([counts[point] for point in points])
+    rare = max(0.015 * total, total >= 20)
+    low = points[int(np.argmax(shares > rare))]
+    high = points[int(np.argmax(shares >= shares[-1] - rare))]
+    return Rating(draft, counts, (points[0], points[-1]), (min(low, high), max(low, high)))
+
+
+def group(ratings: Sequence[Rating]) -> list[list[Rating]]:
+    """The ratings by scale, taking first the scale that most of them could be on."""
+    groups = []
+    left = list(ratings)
+    at_top = _pooled_tops(ratings)
+    while left:
+        progress.checkpoint()
+        spans = Counter(rating.span for rating in left)
+        options = []
+        for span in spans:
+            exact = [rating for rating in left if rating.span == span]
+            families = {rating.draft.family for rating in exact} - {""}
+            stems = {rating.draft.heading.stem for rating in exact} - {""}
+            members = [r for r in left if _fits(r, span, families, stems, at_top[r.draft])]
+            options.append((len(members) + len(exact) / 2, span, members))
+        members = max(options, key=lambda option: option[:2])[2]
+        groups.append(members)
+        taken = {rating.draft for rating in members}
+        left = [rating for rating in left if rating.draft not in taken]
+    return groups
+
+
+def _pooled_tops(ratings: Sequence[Rating]) -> dict[Draft, int]:
+    """How often the highest answer was given, over each run of neighbours with the same one."""
+    pooled = {}
+    for top, run in groupby(ratings, lambda rating: rating.span[1]):
+        members = list(run)
+        for rating in members:
+            pooled[rating.draft] = sum(r.tally[top] for r in (members if members[2:] else [rating]))
+    return pooled
+
+
+def _fits(
+    rating: Rating, span: tuple[float, float], families: set[str], stems: set[str], at_top: int
+) -> bool:
+    (low, high), (own_low, own_high) = span, rating.span
+    if rating.span == span or rating.draft.heading.stem in stems:
+        return True
+    kin = rating.draft.family in families
+    if rating.firm[0] < low - (kin and low == 1 and high > 3) or rating.firm[1] > high:
+        return False
+    few = max(min(_FEW, 0.4 * rating.tally.total()), 0.02 * rating.tally.total())
+    if own_high - own_low == 1 and high - low > 2 and not kin:  # two categories, such as a group
+        return False
+    if own_high == high - 1:
+        reaches_top = (kin and own_high - own_low > 1) or rating.tally[own_high] <= few
+    else:
+        reaches_top = own_high >= high or at_top <= few
+    near = kin and own_low - low == 1 and (own_high >= high or rating.tally[own_low] <= few)
+    reaches_bottom = own_low <= low or low >= 1 or own_low > 1 or near
+    return reaches_top and (reaches_bottom or rating.tally[own_low] <= few)
+
+
+def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float], list[float]]:
+    """A block's values as points of the scale, sure missing codes, and values to ask about.
+
+    `vouched` are values that carry a label, or that the user confirmed.
+    """
+    whole = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
+    points = _main_run(whole, counts)
+    top = points[-1]
+    if points[0] < 0 and top > 1 - points[0]:
+        points = [point for point in points if point >= 0]
+    elif points[0] < 0 < top and 0 not in counts and top != -points[0]:
+        points = [point for point in points if point > 0]
+    if len(points) > 3 and points[0] == 0 and top < 10:
+        # Scales from 1 to 5, 7 or 9 are far more usual than those from 0.
+        rare = 0.25 if top in (5, 7, 9) else 0.05
+        if counts[0] < rare * counts[1] and counts[0] < 0.03 * counts.total():
+            points = points[1:]
+    if len(points) > 4 and top in (5, 6, 7, 8, 11) and counts[top] <= 0.02 * counts[top - 1]:
+        points = points[:-1]
+    if len(points) == 3 and points[0] >= 0 and counts[top] <= min(2, 0.005 * counts[points[1]]):
+        points = points[:-1]
+    off = sorted(counts.keys() - {*points, *vouched})
+    # Next to 0 on a short scale, −1 may be the lowest answer that anyone gave.
+    sure = [v for v in off if v in USUAL_CODES and not (v > -3 and points[0] == 0 > v and top < 4)]
+    points += [v for v in vouched if v in counts and points[0] - 2 <= v <= points[-1] + 2]
+    return sorted(set(points)), sure, [value for value in off if value not in sure]
+
+
+def _main_run(whole: list[float], counts: Tally) -> list[float]:
+    """The points around the commonest one, up to a gap that chance would not have left."""
+    start = max((v for v in whole if 0 <= v < 8), key=lambda v: counts[v], default=whole[0])
+    points = [start]
+    for side in ([v for v in whole if v > start], [v for v in reversed(whole) if v < start]):
+        last = start
+        for place, value in enumerate(side):
+            beyond = side[place:]
+            mirrored = value < 0 and -value in whole and max(whole) <= 1 - min(beyond)
+            gap = abs(value - last) > 1 and not mirrored
+            if gap and (counts[last] > _FEW / 2 or abs(value - last) > 2):
+                coded = set(beyond) <= {7, 8, 9} or value <= 0
+                if coded or sum(counts[v] for v in beyond) < 0.05 * counts.total():
+                    break
+            points.append(last := value)
+    return sorted(points)
+
+
+def judge_measure(values: Array, vouched: set[float]) -> tuple[list[float], list[float]]:
+    """Sure missing codes and doubtful ones, among the extremes of a continuous measure."""
+    ends = (float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
+    if USUAL_CODES.isdisjoint(ends):
+        return [], []
+    coded = np.isin(values, list(USUAL_CODES))
+    rest = values[~coded & ~np.isnan(values)]
+    if len(rest) < 5:
+        return [], []
+    low, high = float(rest.min()), float(rest.max())
+    sure, doubtful = [], []
+    for code in sorted(set(values[coded].tolist()) - vouched):
+        gap = max(low - code, code - high)
+        unsigned = code < 0 <= low
+        if gap > high - low and (abs(code) > 9 or unsigned):
+            sure.append(code)
+        elif unsigned and (code < -9 or (code in (-1, -9) and code + 1 not in values[coded])):
+            (sure if code < -9 else doubtful).append(code)
+        elif gap > 0.5 * (high - low) and abs(code) >= 9:
+            doubtful.append(code)
+    return sure, doubtful

@@ -1,0 +1,72 @@
+"""The ways in: a file, the clipboard, or an open data set with other decisions."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from fa_model.notices import InputError
+from fa_model.reading import Table, read_pasted, read_table
+from fa_model.reading.table import written
+from fa_model.survey.dataset import Dataset
+from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.interpret import interpret
+from fa_model.survey.knowledge import says
+from fa_model.survey.selection import find_column
+
+_FILE_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
+
+
+def read(
+    path: str | PathLike[str], *, codebook: str | PathLike[str] | None = None, **options: Any
+) -> Dataset:
+    """Open a survey file. The keywords are the fields of `ImportOptions`.
+
+    It succeeds even where something has to be asked; see `Dataset.questions`.
+    """
+    chosen = ImportOptions().change(**options)
+    wording = {} if codebook is None else read_codebook(codebook)
+    chosen = chosen.change(wording=wording | dict(chosen.wording))
+    dataset = replace(interpret(_table(Path(path), chosen), chosen), source=Path(path).absolute())
+    if wording and not any(find_column(dataset.columns, name) for name in wording):
+        raise InputError("The codebook's first column names none of the file's columns.")
+    return dataset
+
+
+def read_paste(text: str) -> Dataset:
+    return interpret(read_pasted(text), ImportOptions())
+
+
+def reread(dataset: Dataset, options: ImportOptions) -> Dataset:
+    """The same cells under other decisions. The file is opened only if they need other cells."""
+    table, source = dataset.table, dataset.source
+    if table is None:
+        raise InputError("This data did not come from a file, so it has no import decisions.")
+    if any(
+        getattr(options, name) not in (getattr(dataset.options, name), getattr(table, name))
+        for name in _FILE_OPTIONS
+    ):
+        if source is None or not source.is_absolute():
+            raise InputError(
+                "To change the sheet, encoding, delimiter or decimal mark, open the original file."
+            )
+        table = _table(source, options)
+    return replace(interpret(table, options), source=source)
+
+
+def _table(path: Path, options: ImportOptions) -> Table:
+    return read_table(path, **{name: getattr(options, name) for name in _FILE_OPTIONS})
+
+
+def read_codebook(path: str | PathLike[str]) -> dict[str, str]:
+    """Item names from the first column, and their wording from the wordiest of the others."""
+    table = read_table(path)
+    columns = [cells for cells in table.columns if cells.filled.any()]
+    if len(columns) < 2:
+        raise InputError("A codebook needs two columns: each item's name, then its wording.")
+    names = columns[0]
+    texts = max(columns[1:], key=lambda cells: sum(map(len, cells.words)))
+    pairs = [(written(names[row]), written(texts[row])) for row in range(table.height)]
+    pairs = [(name, " ".join(text.split())) for name, text in pairs if name and text]
+    titled = pairs and (says(pairs[0][0], "item") or pairs[0][0].lower() == "name")
+    return dict(pairs[1:] if titled and not any(map(str.isdigit, pairs[0][0])) else pairs)
