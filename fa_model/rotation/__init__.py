@@ -1,6 +1,6 @@
 """From unrotated loadings to the distinct rotated solutions, and how to compare two of them."""
 
-from fa_model.rotation.matching import Match, congruence, match_factors
+from fa_model.rotation.matching import Match, assign, congruence, match_factors
 from fa_model.rotation.methods import is_oblique, normalizes
 from fa_model.rotation.rotate import rerotate, rotations
 from fa_model.rotation.rotated import Rotated
@@ -8,6 +8,7 @@ from fa_model.rotation.rotated import Rotated
 __all__ = [
     "Match",
     "Rotated",
+    "assign",
     "congruence",
     "is_oblique",
     "match_factors",

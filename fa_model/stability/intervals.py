@@ -1,0 +1,134 @@
+"""The bootstrap's findings: intervals, and how steadily items, factors and q come back."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fa_model import progress
+from fa_model.arrays import Array, Indices
+from fa_model.notices import InputError
+from fa_model.options import RESAMPLES, Options
+from fa_model.phrases import counted, listing
+from fa_model.result import Result
+from fa_model.retention import count_factors
+from fa_model.stability.alignment import SIMILAR, require_answers
+from fa_model.stability.resampling import draw
+
+LEVEL = 0.95
+STEADY_ITEM = 0.75  # an item that keeps its factor less often is unstable
+LOW_QUANTILE = 0.05  # a factor is unstable if this quantile of its congruence is below SIMILAR
+
+
+@dataclass(frozen=True, eq=False)
+class Intervals:
+    """Percentile limits and standard errors, each a DataFrame or Series like the estimate."""
+
+    lower: Any
+    upper: Any
+    standard_errors: Any
+
+    @classmethod
+    def of(cls, draws: Array, estimate: pd.DataFrame | pd.Series) -> "Intervals":
+        progress.checkpoint()
+        # The k-th smallest of B draws stands for the quantile k / (B + 1).
+        limits = np.quantile(draws, [(1 - LEVEL) / 2, (1 + LEVEL) / 2], axis=0, method="weibull")
+        parts = (*limits, draws.std(axis=0, ddof=1))
+        return cls(*(type(estimate)(part, *estimate.axes) for part in parts))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap(Intervals):
+    """Its own limits and standard errors are those of the loadings."""
+
+    communalities: Intervals
+    factor_correlations: Intervals
+    item_stability: pd.Series  # the share of resamples in which each item keeps its factor
+    factor_stability: pd.DataFrame  # the median and the low quantile of each factor's congruence
+    factor_counts: pd.Series  # by q, the share of resamples in which parallel analysis picks it
+    resamples: int
+    failures: dict[str, int]  # by reason; these resamples are not in any figure above
+    heywood: int  # resamples with a uniqueness on its bound; these are
+    noun: str
+
+    def __repr__(self) -> str:
+        return self.summary
+
+    @property
+    def failed(self) -> int:
+        return sum(self.failures.values())
+
+    @property
+    def unstable_items(self) -> tuple[str, ...]:
+        """The least stable first."""
+        shares = self.item_stability.sort_values(kind="stable")
+        return tuple(shares.index[shares < STEADY_ITEM])
+
+    @property
+    def unstable_factors(self) -> tuple[str, ...]:
+        low = self.factor_stability["low"]
+        return tuple(low.index[low < SIMILAR])
+
+    @property
+    def summary(self) -> str:
+        """One plain sentence."""
+        factors, items, noun = self.unstable_factors, self.unstable_items, self.noun
+        single = len(self.factor_stability) == 1
+        if factors:
+            verb = "is" if len(factors) == 1 else "are"
+            finding = f"{listing(factors, most=10)} {verb} unstable"
+        else:
+            finding = f"{'the' if single else 'every'} {noun} is stable"
+        if items:
+            verb = "often changes" if len(items) == 1 else "often change"
+            finding += f", {'and' if factors else 'but'} {listing(items, most=10)} {verb} {noun}"
+        elif not single:
+            finding += f", {'though' if factors else 'and'} every item usually keeps its {noun}"
+        asides = [f"{self.failed:,} failed"] * bool(self.failed)
+        asides += [f"{self.heywood:,} had a Heywood case"] * bool(self.heywood)
+        aside = f" ({listing(asides)})" if asides else ""
+        return f"Across {counted(self.resamples, 'resample')}{aside}, {finding}."
+
+
+def bootstrap(result: Result, resamples: int = RESAMPLES) -> Bootstrap:
+    """Resample the respondents and repeat the whole analysis at the same q (Efron 1979)."""
+    if not isinstance(resamples, Integral) or resamples < 2:
+        raise InputError(f"resamples must be a whole number of at least 2, not {resamples!r}.")
+    require_answers(result, "Resampling")
+    draws, failures = draw(result, int(resamples))
+    if draws is None or len(draws.loadings) < 2:
+        raise InputError(
+            f"The bootstrap has nothing to go on: of {counted(resamples, 'resample')}, "
+            f"{failure_phrase(failures)}. It needs more respondents, or fewer items or factors.",
+            kind="bootstrap",
+        )
+    kept = home_factors(draws.loadings, result.options) == result.grouping.primary
+    median, low = np.quantile(draws.congruences, [0.5, LOW_QUANTILE], axis=0)
+    picks = count_factors(draws.eigenvalues, result.analysis.parallel(reduced=False).thresholds)
+    return Bootstrap(
+        **vars(Intervals.of(draws.loadings * draws.units[..., None], result.loadings)),
+        communalities=Intervals.of(draws.shares * draws.units**2, result.communalities),
+        factor_correlations=Intervals.of(draws.factor_correlations, result.factor_correlations),
+        item_stability=pd.Series(kept.mean(axis=0), result.items),
+        factor_stability=pd.DataFrame({"median": median, "low": low}, result.factor_names),
+        factor_counts=pd.Series(picks).value_counts(normalize=True).sort_index(),
+        resamples=int(resamples),
+        failures=dict(failures),
+        heywood=int(draws.heywood.sum()),
+        noun=result.noun,
+    )
+
+
+def failure_phrase(failures: dict[str, int], link: str = "") -> str:
+    """'3 did not converge and 1 had a singular correlation matrix'."""
+    return listing(f"{count:,} {link}{reason}" for reason, count in failures.items())
+
+
+def home_factors(loadings: Array, options: Options) -> Indices:
+    """Each item's factor in each of a stack: a salient group factor goes before a general one."""
+    sizes = np.abs(loadings)
+    if options.rotation == "bifactor":
+        sizes[..., 0] *= sizes[..., 1:].max(axis=-1, initial=0) < options.salient
+    return sizes.argmax(axis=-1)
