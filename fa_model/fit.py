@@ -7,9 +7,10 @@ from scipy.special import chdtrc, chndtr, chndtrinc, gammaln
 
 from fa_model.arrays import Array
 from fa_model.correlation import Correlations
-from fa_model.correlation.adequacy import bartlett, sphericity
+from fa_model.correlation.adequacy import Test, bartlett, sphericity
 
 _SATURATED = "With no degrees of freedom left, this many factors cannot be tested."
+_TOO_FEW = "Too few answers were given to test this many items."
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,35 +54,31 @@ def assess(correlations: Correlations, loadings: Array, uniquenesses: Array) -> 
         moments=moments,
         srmr=srmr(correlations.values - loadings @ loadings.T - np.diag(uniquenesses)),
         log_likelihood=_log_likelihood(correlations, discrepancy),
-        withheld=correlations.untestable or ("" if df > 0 else _SATURATED),
     )
-    return fit if fit.withheld else _tested(fit, correlations, loadings, discrepancy, df)
+    test = bartlett(correlations, discrepancy, loadings) if df > 0 else None
+    if test and (baseline := sphericity(correlations)):
+        return _tested(fit, test, baseline, discrepancy, correlations.n)
+    return replace(fit, withheld=correlations.untestable or (_TOO_FEW if df > 0 else _SATURATED))
 
 
-def _tested(
-    fit: Fit, correlations: Correlations, loadings: Array, discrepancy: float, df: int
-) -> Fit:
+def _tested(fit: Fit, test: Test, baseline: Test, discrepancy: float, n: int) -> Fit:
     """`fit` with Bartlett's χ² and the indices that rest on it."""
-    p = len(loadings)
-    chi_square, n = bartlett(correlations, discrepancy, loadings)
-    baseline, baseline_n = sphericity(correlations)
-    baseline_df = p * (p - 1) // 2
-    # Noncentralities per respondent estimate F in the population, whatever was missing.
-    misfit = (chi_square - df) / (n - 1)
-    baseline_misfit = (baseline - baseline_df) / (baseline_n - 1)
-    low, high = np.sqrt(_noncentrality_interval(chi_square, df) / (df * (n - 1)))
+    misfits = [max(test.misfit, 0), *_noncentrality_interval(test.chi_square, test.df) / test.power]
+    rmsea, low, high = np.sqrt(np.array(misfits) / test.df).tolist()
     return replace(
         fit,
-        chi_square=chi_square,
-        uncorrected_chi_square=n * discrepancy,
-        p_value=float(chdtrc(df, chi_square)),
-        log_p=_log_p(chi_square, df),
-        rmsea=float(np.sqrt(max(misfit, 0) / df)),
-        rmsea_low=float(low),
-        rmsea_high=float(high),
-        tli=1 - (misfit / df) / (baseline_misfit / baseline_df) if baseline_misfit > 0 else None,
-        cfi=1 - misfit / max(baseline_misfit, misfit) if misfit > 0 else 1.0,
-        bic=float(chi_square - df * np.log(correlations.n)),
+        chi_square=test.chi_square,
+        uncorrected_chi_square=test.n * discrepancy,
+        p_value=test.p_value,
+        log_p=_log_p(test.chi_square, test.df),
+        rmsea=rmsea,
+        rmsea_low=low,
+        rmsea_high=high,
+        tli=1 - test.misfit / baseline.misfit * baseline.df / test.df
+        if baseline.misfit > 0
+        else None,
+        cfi=1 - test.misfit / max(baseline.misfit, test.misfit) if test.misfit > 0 else 1.0,
+        bic=float(test.chi_square - test.df * np.log(n)),
     )
 
 

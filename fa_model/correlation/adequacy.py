@@ -19,16 +19,32 @@ class Adequacy:
     p_value: float | None
 
 
+@dataclass(frozen=True)
+class Test:
+    chi_square: float
+    df: int
+    n: float  # less than the respondents when EM had gaps to bridge
+    power: float  # the noncentrality for each unit of F in the population
+
+    @property
+    def p_value(self) -> float:
+        return float(chdtrc(self.df, self.chi_square))
+
+    @property
+    def misfit(self) -> float:
+        """An estimate of F in the population, which may fall below 0."""
+        return (self.chi_square - self.df) / self.power
+
+
 def adequacy(correlations: Correlations) -> Adequacy:
     p = len(correlations.items)
-    df = p * (p - 1) // 2
-    chi_square = None if correlations.untestable else sphericity(correlations)[0]
+    test = sphericity(correlations)
     return Adequacy(
         *kmo(correlations.values),
         determinant=float(np.exp(correlations.log_determinant)),
-        chi_square=chi_square,
-        df=df,
-        p_value=None if chi_square is None else float(chdtrc(df, chi_square)),
+        chi_square=test.chi_square if test else None,
+        df=p * (p - 1) // 2,
+        p_value=test.p_value if test else None,
     )
 
 
@@ -42,16 +58,25 @@ def kmo(matrix: Array) -> tuple[float, Array]:
     return float(_share(shared.sum(), total.sum())), _share(shared, total)
 
 
-def bartlett(
-    correlations: Correlations, discrepancy: float, loadings: Array
-) -> tuple[float, float]:
-    """χ² = (n − 1 − (2p + 4q + 5)/6) · F, and the effective n that it rests on."""
+def bartlett(correlations: Correlations, discrepancy: float, loadings: Array) -> Test | None:
+    """χ² = (n − 1 − (2p + 4q + 5)/6) · F, or None where that does not hold.
+
+    Under EM, n shrinks by the information that is missing, and the result is scaled and shifted
+    to the variance of a χ² (Asparouhov and Muthén 2010).
+    """
+    if correlations.untestable:
+        return None
     p, q = loadings.shape
-    n = correlations.effective_n(loadings)
-    return (n - 1 - (2 * p + 4 * q + 5) / 6) * discrepancy, n
+    inflation, spread = correlations.distortion(loadings) if correlations.distortion else (1, 1)
+    n = correlations.n / inflation
+    if not n > p:
+        return None
+    chi_square = (n - 1 - (2 * p + 4 * q + 5) / 6) * discrepancy
+    df = ((p - q) ** 2 - p - q) // 2
+    return Test(chi_square / spread + df * (1 - 1 / spread), df, n, (n - 1) / spread)
 
 
-def sphericity(correlations: Correlations) -> tuple[float, float]:
+def sphericity(correlations: Correlations) -> Test | None:
     """`bartlett` for no factors, where F = −ln|R|."""
     no_factors = np.zeros((len(correlations.items), 0))
     return bartlett(correlations, max(0.0, -correlations.log_determinant), no_factors)

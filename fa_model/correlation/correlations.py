@@ -24,7 +24,7 @@ class Correlations:
     pair_counts: Indices | None = None  # None unless a respondent who was used skipped an item
     untestable: str = ""  # why normal-theory tests are withheld
     redundancy: Notice | None = None  # items that others determine; see `require_full_rank`
-    inflation: Callable[[Array], float] | None = None  # of n·F by missing answers, given loadings
+    distortion: Callable[[Array], tuple[float, float]] | None = None  # of χ², under EM
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -47,7 +47,3 @@ class Correlations:
     @cached_property
     def log_determinant(self) -> float:
         return float(np.linalg.slogdet(self.values)[1])
-
-    def effective_n(self, loadings: Array) -> float:
-        """The complete respondents who would test these factors as sharply as the data do."""
-        return self.n / self.inflation(loadings) if self.inflation else self.n

@@ -168,7 +168,7 @@ def _by_em(
         return replace(found, notices=(notice,), untestable=f"{_NO_TEST} need EM to settle.")
     if reason := information.obstacle(found):
         return replace(found, untestable=f"{_NO_TEST} {reason}.")
-    return replace(found, inflation=information.Inflation(values, answers, rows))
+    return replace(found, distortion=information.Distortion(answers, rows, estimate))
 
 
 def _smoothed(found: Correlations) -> Correlations:

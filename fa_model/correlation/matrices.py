@@ -3,7 +3,7 @@
 import numpy as np
 
 from fa_model import progress
-from fa_model.arrays import Array
+from fa_model.arrays import Array, Indices
 
 ROUNDING = 1e-10  # an eigenvalue of a correlation matrix that is this small is zero
 _SMOOTHED_EIGENVALUE = 1e-4
@@ -13,6 +13,14 @@ _DIRECT_SIZE = 12  # above this, products of blocks outrun LAPACK's general inve
 def diagonal(matrices: Array) -> Array:
     """A view of the diagonals that can be written to."""
     return np.einsum("...ii->...i", matrices)
+
+
+def places(size: int) -> Indices:
+    """Where each entry of a symmetric matrix stands in the vector of its upper triangle."""
+    i, j = np.triu_indices(size)
+    numbers = np.empty((size, size), int)
+    numbers[i, j] = numbers[j, i] = np.arange(len(i))
+    return numbers
 
 
 def standardize(covariances: Array) -> tuple[Array, Array]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from fa_model.arrays import Array, Indices
 from fa_model.correlation.blocks import spans, summed
-from fa_model.correlation.matrices import diagonal
+from fa_model.correlation.matrices import diagonal, places
 
 _CANCELLED = 1e-11  # a spread this small beside the raw sum of squares is rounding error
 _MOST_PRODUCTS = 2**22
@@ -45,11 +45,10 @@ def resampler(answers: Array, rows: Indices) -> Callable[[Indices], Array] | Non
         return None
     terms = np.vstack([np.ones(len(rows)), (answers[rows] - _typical(answers, rows)).T])
     products = terms[first] * terms[second]
-    places = np.empty((p + 1, p + 1), int)
-    places[first, second] = places[second, first] = np.arange(len(first))
+    square = places(p + 1)
 
     def resample(counts: Indices) -> Array:
-        totals = (counts.astype(float) @ products.T)[:, places]
+        totals = (counts.astype(float) @ products.T)[:, square]
         inner = totals[:, 1:, 1:]
         return _correlations(
             totals[:, :1, :1], totals[:, 1:, :1], diagonal(inner)[..., None], inner

@@ -18,12 +18,24 @@ def kaiser(correlations: Correlations) -> int:
     return int(np.sum(correlations.eigenvalues > 1 + _ROUNDING))
 
 
-def empirical_kaiser(correlations: Correlations) -> int:
-    """Braeken and van Assen (2017): λⱼ against max(1, (1 + √(p/n))² · the mean of λⱼ … λₚ)."""
+def empirical_kaiser(correlations: Correlations) -> int | None:
+    """Braeken and van Assen (2017): λⱼ against max(1, (1 + √(p/n))² · the mean of λⱼ … λₚ).
+
+    With missing answers n is the harmonic mean over the pairs. Polychoric correlations are
+    noisier than this bound allows for, so there is no answer for them.
+    """
+    if correlations.kind == "polychoric":
+        return None
+    counts = correlations.pair_counts
+    n = (
+        correlations.n
+        if counts is None
+        else 1 / np.mean(1 / counts[np.triu_indices_from(counts, 1)])
+    )
     eigenvalues = correlations.eigenvalues
     p = len(eigenvalues)
     remaining = np.cumsum(eigenvalues[::-1])[::-1] / np.arange(p, 0, -1)
-    references = (1 + np.sqrt(p / correlations.n)) ** 2 * remaining
+    references = (1 + np.sqrt(p / n)) ** 2 * remaining
     return int(count_factors(eigenvalues, np.maximum(references, 1)))
 
 
