@@ -1,0 +1,99 @@
+"""Random halves and groups."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+
+import fa_model as fa
+from fa_model.rotation import match_factors
+from fa_model.stability import group_columns
+from tests.samples import EXAMPLES, bfi, simple_structure, simulate
+
+ITEMS = "x1:x10"
+
+
+def study(tmp_path, **columns):
+    """600 respondents; among the last 300, x5 belongs to the other factor."""
+    moved = simple_structure(2, 5)
+    moved[4] = moved[5]
+    answers = pd.concat([simulate(simple_structure(2, 5), 300, 0), simulate(moved, 300, 1)])
+    answers.assign(**columns).to_csv(tmp_path / "study.csv", index=False)
+    return fa.analyze(fa.read(tmp_path / "study.csv"), items=ITEMS, factors=2)
+
+
+def test_real_factors_replicate_and_a_spurious_one_does_not():
+    answers = simulate(simple_structure(2, 6), 601, 0)
+    real, spurious = (fa.split_half(fa.analyze(answers, factors=q)) for q in (2, 3))
+    assert [half.n for half in real.halves] == [301, 300]
+    assert (real.congruences > 0.97).all()
+    assert real.summary.startswith("Every factor replicates")
+    assert spurious.summary.startswith("F3 (")
+
+
+def test_halves_are_seeded_and_stay_inside_the_explored_sample():
+    def split(seed):
+        result = fa.analyze(bfi(), factors=5, sample="half", seed=seed)
+        found = fa.split_half(result)
+        assert sum(half.n for half in found.halves) == result.n < 1300
+        return found.congruences
+
+    assert split(1).equals(split(1))
+    assert not split(1).equals(split(2))
+
+
+def test_a_half_that_is_too_small_says_so():
+    result = fa.analyze(simulate(simple_structure(2, 10), 36, 0), factors=2)
+    with pytest.raises(fa.InputError, match="A random half of 18 cannot be analysed"):
+        fa.split_half(result)
+
+
+def test_a_group_is_the_analysis_of_its_rows_in_the_overall_order():
+    dataset = fa.read(EXAMPLES / "bfi.csv")
+    result = fa.analyze(dataset, factors=5, rotation="oblimin")
+    found = fa.compare_groups(result, "gender")
+    men = bfi()[dataset.by_name["gender"].values == 1]
+    alone = fa.analyze(men, factors=5, rotation="oblimin")
+    match = match_factors(result.rotated.loadings, alone.rotated.loadings)
+    assert found.groups[0].n == alone.n
+    assert_allclose(found.congruences.iloc[0], match.congruences)
+    assert_allclose(
+        found.groups[0].loadings, alone.rotated.loadings[:, match.factors] * match.signs
+    )
+    assert group_columns(dataset) == ("gender", "education")
+
+
+def test_the_item_that_differs_and_the_small_levels_are_named(tmp_path):
+    site = ["North"] * 280 + ["north "] * 10 + ["Isle"] * 6 + [None] * 4 + ["South"] * 300
+    found = fa.compare_groups(study(tmp_path, site=site), "site")
+    assert [(group.name, group.n) for group in found.groups] == [("North", 290), ("South", 300)]
+    assert found.unassigned == 4
+    assert found.differences.index[0] == "x5"
+    assert found.differences["difference"].iloc[0] == pytest.approx(0.7, abs=0.15)
+    for words in ("most for x5", "Isle (n = 6)", "not a test of measurement invariance"):
+        assert words in found.summary
+
+
+def test_a_level_that_cannot_be_fitted_gives_its_reason():
+    answers = simulate(simple_structure(2, 5), 300, 0).assign(wave=np.repeat([1, 2, 3], 100))
+    answers.loc[200:, "x2"] = 0
+    found = fa.compare_groups(fa.analyze(answers, items=ITEMS, factors=2), "wave")
+    [left_out] = found.left_out
+    assert (left_out.name, left_out.n) == ("3", 100)
+    assert "x2" in left_out.reason
+
+
+@pytest.mark.parametrize(
+    ("column", "words"),
+    [
+        ("email", "identifies people"),
+        ("x1", "one of the items"),
+        ("sites", "no column called sites. Try site."),
+        ("lopsided", r"Fewer than two groups.*b \(n = 5\)"),
+    ],
+)
+def test_unsuitable_columns_are_refused(tmp_path, column, words):
+    emails = ["a@example.org", "b@example.org"] * 300
+    result = study(tmp_path, email=emails, site=["n", "s"] * 300, lopsided=["a"] * 595 + ["b"] * 5)
+    with pytest.raises(fa.InputError, match=words):
+        fa.compare_groups(result, column)

@@ -1,0 +1,61 @@
+import json
+
+import numpy as np
+import pytest
+
+import fa_model as fa
+from fa_model.report.stability import as_json, figures, sentences, tables
+from fa_model.stability import Stability
+from tests.samples import EXAMPLES, simple_structure, simulate
+
+
+def checked(**options):
+    result = fa.analyze(fa.read(EXAMPLES / "holzinger1939.csv"), items="x1:x9", **options)
+    checks = fa.bootstrap(result, 50), fa.split_half(result), fa.compare_groups(result, "school")
+    return Stability(*checks), result
+
+
+def test_nothing_run_gives_nothing():
+    empty = Stability(), fa.analyze(simulate(simple_structure(1, 4), 100, 0))
+    assert tables(*empty) == figures(*empty) == sentences(*empty) == []
+    assert as_json(Stability()) == {}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"factors": 1}, {"factors": 3, "rotation": "promax"}, {"factors": 2, "scaling": "raw"}],
+    ids=str,
+)
+def test_tables_and_json_hold_the_checks_numbers(options):
+    stability, result = checked(**options)
+    found = {table.key: table for table in tables(stability, result)}
+    assert ("bootstrap_phi" in found) == result.rotated.oblique
+    assert all(len(row.cells) <= len(x.headings) for x in found.values() for row in x.rows)
+    bootstrap, rows = stability.bootstrap, found["bootstrap_loadings"].rows
+    assert {row.key for row in rows} == set(result.items)
+    for row in rows:
+        expected = result.loadings, bootstrap.standard_errors, bootstrap.lower, bootstrap.upper
+        values = [table.loc[row.key, row.cells[1].value] for table in expected]
+        assert [cell.value for cell in row.cells[2:6]] == values
+    assert [row.cells[0].text for row in found["groups"].rows] == ["Grant-White", "Pasteur"]
+    stored = json.loads(json.dumps(as_json(stability), allow_nan=False))
+    assert stored["bootstrap"]["lower"] == bootstrap.lower.to_numpy().tolist()
+    assert stored["split_half"]["congruences"] == stability.split_half.congruences.tolist()
+    assert figures(stability, result)[0].key == "intervals"
+
+
+def test_prose_gives_methods_and_findings_and_calls_components_components():
+    stability, result = checked(factors=3, method="pca")
+    prose = sentences(stability, result)
+    assert "50 bootstrap resamples" in prose[0]
+    assert all(check.summary in prose for check in vars(stability).values())
+    shown = [*tables(stability, result), *figures(stability, result)]
+    assert "factor" not in " ".join([*prose, *(x.title + x.note for x in shown)]).lower()
+
+
+def test_a_long_interval_plot_is_cut_into_pages():
+    result = fa.analyze(simulate(simple_structure(2, 30), 400, 0), factors=2)
+    pages = figures(Stability(fa.bootstrap(result, 5)), result)[:2]
+    labels = [label for page in pages for _, label in page.panels[0].y.ticks]
+    assert labels == np.take(result.items, result.grouping.order).tolist()
+    assert all(page.size[1] < 9 for page in pages)
