@@ -38,7 +38,7 @@ class Curvature:
 
 
 class Discrepancy(ABC):
-    """The value, loadings and derivatives at a stack of uniquenesses."""
+    """The score, loadings and derivatives at a stack of uniquenesses."""
 
     def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
         self.uniquenesses = uniquenesses
@@ -52,7 +52,7 @@ class Discrepancy(ABC):
         self.kept = self.vectors[..., :factors] * (self.leading > 0)
         self.discarded = self.roots.copy()
         self.discarded[:, :factors] -= self.leading[:, 0]
-        self.value = self.misfit(self.discarded)
+        self.score = self.score_of(uniquenesses, self.leading[:, 0])
         self.gradient = -np.vecdot(self.vectors**2, self.discarded[:, None]) / self.weights
 
     @staticmethod
@@ -62,13 +62,16 @@ class Discrepancy(ABC):
 
     @staticmethod
     @abstractmethod
-    def misfit(roots: Array) -> Array:
-        """What leaving out these eigenvalues adds to the discrepancy."""
+    def score_of(uniquenesses: Array, leading: Array) -> Array:
+        """The discrepancy less its constant: the sum over all eigenvalues, less the kept ones'.
+
+        This needs none of the small eigenvalues, which are inexact for a nearly singular R.
+        """
 
     @staticmethod
     @abstractmethod
-    def without_factors(uniquenesses: Array) -> Array:
-        """The misfit of all p eigenvalues, less a constant that depends on R alone."""
+    def constant(matrices: Array) -> Array:
+        """The part of the discrepancy that depends on R alone."""
 
     @abstractmethod
     def curvature(self) -> Curvature: ...
@@ -98,12 +101,13 @@ class Likelihood(Discrepancy):
         return uniquenesses
 
     @staticmethod
-    def misfit(roots: Array) -> Array:
-        return (roots - np.log1p(np.maximum(roots, np.finfo(float).eps - 1))).sum(axis=-1)
+    def score_of(uniquenesses: Array, leading: Array) -> Array:
+        every = (1 / uniquenesses + np.log(uniquenesses)).sum(axis=-1)
+        return every - (leading - np.log1p(leading)).sum(axis=-1)
 
     @staticmethod
-    def without_factors(uniquenesses: Array) -> Array:
-        return (1 / uniquenesses + np.log(uniquenesses)).sum(axis=-1)
+    def constant(matrices: Array) -> Array:
+        return -np.linalg.slogdet(matrices).logabsdet - matrices.shape[-1]
 
     def curvature(self) -> Curvature:
         psi, projector = self.uniquenesses, self._projector()
@@ -126,12 +130,12 @@ class LeastSquares(Discrepancy):
         return np.ones_like(uniquenesses)
 
     @staticmethod
-    def misfit(roots: Array) -> Array:
-        return np.vecdot(roots, roots) / 2
+    def score_of(uniquenesses: Array, leading: Array) -> Array:
+        return (((1 - uniquenesses) ** 2).sum(axis=-1) - (leading**2).sum(axis=-1)) / 2
 
     @staticmethod
-    def without_factors(uniquenesses: Array) -> Array:
-        return ((1 - uniquenesses) ** 2).sum(axis=-1) / 2
+    def constant(matrices: Array) -> Array:
+        return ((matrices**2).sum(axis=(-2, -1)) - matrices.shape[-1]) / 2
 
     def curvature(self) -> Curvature:
         projector = self._projector()

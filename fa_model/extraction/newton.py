@@ -17,7 +17,7 @@ TOLERANCE = 1e-8  # on the gradient, in units of the expected curvature
 _MOST_STEPS = 200
 _FIRST_RADIUS = 0.15
 _LEAST_SCALE = 0.05  # an item that has a factor to itself has almost no curvature
-_ROUNDING = 1e-11  # smaller changes in the discrepancy cannot be measured
+_ROUNDING = 1e-13  # for each item and unit of score; smaller changes cannot be measured
 
 
 def minimise(
@@ -44,10 +44,11 @@ def minimise(
         slope = np.where(held, 0, point.gradient / scale)
         unsettled = np.abs(slope) > tolerance
 
-        quality = (fits.objective[live] - point.value + _ROUNDING) / (promised + _ROUNDING)
+        blur = _ROUNDING * (p + np.abs(point.score) + point.leading.sum(axis=(1, 2)))
+        quality = (fits.objective[live] - point.score + blur) / (promised + blur)
         better = quality > 0
         steps = np.full(len(live), iteration)
-        reached = Fits(point.loadings(), trial, point.value, unsettled, steps)
+        reached = Fits(point.loadings(), trial, point.score, unsettled, steps)
         fits[live[better]] = reached[better]
         going = ~fits.converged[live]
         if not going.any():
@@ -67,6 +68,7 @@ def minimise(
         length = np.where(better, np.abs(step).max(axis=1), length / 3)
         live, trial = live[going], trial[going]
         radius, promised, length = radius[going], promised[going], length[going]
+    fits.objective[...] = np.maximum(fits.objective + discrepancy.constant(matrices), 0)
     return fits
 
 

@@ -45,8 +45,8 @@ def relax(
         scoring, inner = _scoring_step(basis, image, psi, weights)
         move = np.clip(scoring + push * move, -_MOST_FALL * psi, _MOST_RISE)
         move = np.clip(move, UNIQUENESS_BOUND - psi, 1 - psi)
-    explained = discrepancy.misfit(np.maximum(np.linalg.eigvalsh(inner), 0))
-    return Sketches(psi, basis, discrepancy.without_factors(psi) - explained)
+    leading = np.maximum(np.linalg.eigvalsh(inner), 0)
+    return Sketches(psi, basis, discrepancy.score_of(psi, leading))
 
 
 def _scoring_step(basis: Array, image: Array, psi: Array, weights: Array) -> tuple[Array, Array]:
@@ -70,5 +70,5 @@ def _times(basis: Array, matrices: Array) -> Array:
 def _orthonormal(rows: Array, weights: Array) -> Array:
     """Gram–Schmidt in the metric W, which keeps each row near its last direction."""
     gram = (rows * weights[:, None]) @ rows.mT
-    diagonals(gram)[...] *= 1 + 1e-12  # rows may be dependent to within rounding
+    diagonals(gram)[...] += 1e-12 * diagonals(gram) + 1e-30  # rows may be dependent, or zero
     return np.linalg.inv(np.linalg.cholesky(gram)) @ rows

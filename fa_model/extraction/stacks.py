@@ -33,7 +33,7 @@ class Sketches(Stack):
 
     uniquenesses: Array
     basis: Array  # b × q × p, with rows that span W⁻¹Q
-    score: Array  # the discrepancy less a constant, once it is known
+    score: Array  # the discrepancy less its constant, once it is known
 
     @classmethod
     def at(cls, uniquenesses: Array, basis: Array) -> "Sketches":
