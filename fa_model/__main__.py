@@ -1,0 +1,3 @@
+from fa_model.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,28 @@
+"""The command line, `latens-cli`. It is the only part of the engine that prints."""
+
+import sys
+from collections.abc import Sequence
+
+from fa_model.cli.arguments import parse
+from fa_model.cli.console import say
+from fa_model.notices import InputError
+
+BAD_INPUT, INTERRUPTED = 2, 130
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    try:
+        arguments = parse(sys.argv[1:] if argv is None else argv)
+        from fa_model.cli.study import run  # --help and a mistyped flag need not wait for pandas
+
+        for text in run(arguments):
+            say(text, sys.stdout)
+    except InputError as error:
+        say(f"latens-cli: {error}", sys.stderr)
+        return BAD_INPUT
+    except MemoryError:
+        say("latens-cli: There is not enough memory for this analysis.", sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    return 0

@@ -1,0 +1,108 @@
+"""The readable summary of a result."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from unicodedata import combining, east_asian_width
+
+from fa_model.cli.console import encodable
+from fa_model.notices import Notice
+from fa_model.phrases import counted
+from fa_model.report import stability as stability_report
+from fa_model.report.figure import shorten
+from fa_model.report.paper import section_tables
+from fa_model.report.sections import Report
+from fa_model.report.table import Table
+from fa_model.result import Result
+from fa_model.writing.layout import spanners
+
+_SECTIONS = ("table", "fit", "tests", "criteria", "trail", "stability")
+_LONGEST_TEXT = 44
+
+
+def summary(report: Report) -> Iterator[str]:
+    """Piece by piece, so that the loadings are on screen while the LR table is computed."""
+    result = report.result
+    yield paragraph(result.dataset.summary)
+    yield paragraph(headline(result)) + "\n"
+    for key in _SECTIONS:
+        for table in section_tables(report, key):
+            yield aligned(_for_terminal(table))
+    yield from map(paragraph, stability_report.sentences(report.stability, result))
+    if result.notices:
+        yield "Notices"
+        yield from map(notice_text, result.notices)
+
+
+def headline(result: Result) -> str:
+    respondents = counted(result.n, "respondent")
+    if (left_out := len(result.dataset.kept) - result.n) > 0:
+        respondents += f" ({left_out:,} left out)"
+    return f"Analysed {counted(len(result.items), 'item')} and {respondents}: {result.description}."
+
+
+def notice_text(notice: Notice) -> str:
+    """With the flags that do what the window's button would."""
+    fixes = [fix.options for fix in notice.fixes if fix.options]
+    flags = [f"--{name.replace('_', '-')} {value}" for name, value in (fixes or [{}])[0].items()]
+    advice = notice.hint or (f"Try {' '.join(flags)}." if flags else "")
+    return paragraph(f"{notice.severity.name.capitalize()}: {notice.message} {advice}", "- ")
+
+
+def _for_terminal(table: Table) -> Table:
+    if table.key == "criteria":  # the rules are sentences, too long for a column
+        rows = [row._replace(cells=row.cells[:2]) for row in table.rows]
+        return replace(table, headings=table.headings[:2], rows=rows)
+    return replace(table, note=table.note.replace("are in bold", "have a star"))
+
+
+def paragraph(text: str, bullet: str = "") -> str:
+    width = min(max(shutil.get_terminal_size((100, 24)).columns, 40), 100)
+    indents = {"initial_indent": bullet, "subsequent_indent": " " * len(bullet)}
+    return textwrap.fill(text, width, break_on_hyphens=False, break_long_words=False, **indents)  # type: ignore[arg-type]
+
+
+def aligned(table: Table) -> str:
+    """A table in columns. A star stands for bold."""
+    left = table.text_columns()
+    starred = {j for row in table.rows for j, cell in enumerate(row.cells) if cell.bold}
+
+    def shown(text: str, j: int, bold: bool = False) -> str:
+        star = ("*" if bold else " ") * (j in starred)
+        return encodable(shorten(text, _LONGEST_TEXT) + star, sys.stdout)
+
+    top = [shown(heading.text, j) for j, heading in enumerate(table.headings)]
+    rows = [
+        [shown(cell.text, j, cell.bold) for j, cell in enumerate(row.cells)] for row in table.rows
+    ]
+    grid = [cells for cells, row in zip(rows, table.rows, strict=True) if row.kind != "heading"]
+    widths = [max(_width(c[j]) for c in [top, *grid] if j < len(c)) for j in range(len(top))]
+    rule = "─" * (sum(widths) + 2 * len(widths) - 2)
+    lines = [table.title, rule, *_spanner_line(table, widths), _line(top, widths, left), rule]
+    for k, (row, cells) in enumerate(zip(table.rows, rows, strict=True)):
+        opens = k > 0 and row.kind != "body" and row.kind != table.rows[k - 1].kind
+        lines += [""] * opens + [_line(cells, widths, left)]
+    return "\n".join([*lines, rule, *[paragraph(table.note)] * bool(table.note), ""])
+
+
+def _spanner_line(table: Table, widths: Sequence[int]) -> list[str]:
+    texts = [
+        encodable(text, sys.stdout).center(sum(widths[first : first + count]) + 2 * count - 2)
+        for text, first, count in spanners(table)
+    ]
+    return ["  ".join(texts).rstrip()] if texts else []
+
+
+def _line(cells: Sequence[str], widths: Sequence[int], left: set[int]) -> str:
+    padded = (
+        text + gap if j in left else gap + text
+        for j, text in enumerate(cells)
+        for gap in [" " * (widths[j] - _width(text))]
+    )
+    return "  ".join(padded).rstrip()
+
+
+def _width(text: str) -> int:
+    return sum(0 if combining(c) else 2 if east_asian_width(c) in "WF" else 1 for c in text)

@@ -1,0 +1,123 @@
+"""The works that the report can cite, in APA 7 style."""
+
+from dataclasses import dataclass
+
+from fa_model.report.spans import Span
+
+
+@dataclass(frozen=True)
+class Work:
+    authors: str  # each "Surname, Initials", with semicolons between them
+    year: int
+    title: str
+    source: str  # a journal and its volume, or a book's publisher
+    pages: str = ""  # empty for a book
+    doi: str = ""
+
+    @property
+    def citation(self) -> str:
+        names = [author.split(",")[0] for author in self.authors.split("; ")]
+        return f"{' & '.join(names) if len(names) < 3 else names[0] + ' et al.'}, {self.year}"
+
+    @property
+    def entry(self) -> list[Span]:
+        *others, last = self.authors.split("; ")
+        start = f"{', '.join([*others, '& ' * bool(others) + last])} ({self.year}). "
+        link = f" https://doi.org/{self.doi}" * bool(self.doi)
+        if not self.pages:
+            return [Span(start), Span(self.title, italic=True), Span(f". {self.source}.{link}")]
+        journal = Span(self.source, italic=True)
+        return [Span(f"{start}{self.title}. "), journal, Span(f"{self.pages}.{link}")]
+
+
+# fmt: off
+# An option's value or a criterion's name is the key of the work that defines it.
+WORKS = {
+    "ml": Work(
+        "Jöreskog, K. G.", 1967, "Some contributions to maximum likelihood factor analysis",
+        "Psychometrika, 32", "(4), 443–482", "10.1007/BF02289658"),
+    "minres": Work(
+        "Harman, H. H.; Jones, W. H.", 1966, "Factor analysis by minimizing residuals (minres)",
+        "Psychometrika, 31", "(3), 351–368", "10.1007/BF02289468"),
+    "polychoric": Work(
+        "Olsson, U.", 1979,
+        "Maximum likelihood estimation of the polychoric correlation coefficient",
+        "Psychometrika, 44", "(4), 443–460", "10.1007/BF02296207"),
+    "em": Work(
+        "Dempster, A. P.; Laird, N. M.; Rubin, D. B.", 1977,
+        "Maximum likelihood from incomplete data via the EM algorithm",
+        "Journal of the Royal Statistical Society: Series B, 39", "(1), 1–22",
+        "10.1111/j.2517-6161.1977.tb01600.x"),
+    "varimax": Work(
+        "Kaiser, H. F.", 1958, "The varimax criterion for analytic rotation in factor analysis",
+        "Psychometrika, 23", "(3), 187–200", "10.1007/BF02289233"),
+    **dict.fromkeys(("quartimax", "equamax", "geomin"), Work(
+        "Browne, M. W.", 2001, "An overview of analytic rotation in exploratory factor analysis",
+        "Multivariate Behavioral Research, 36", "(1), 111–150", "10.1207/S15327906MBR3601_05")),
+    "oblimin": Work(
+        "Jennrich, R. I.; Sampson, P. F.", 1966, "Rotation for simple loadings",
+        "Psychometrika, 31", "(3), 313–323", "10.1007/BF02289465"),
+    "promax": Work(
+        "Hendrickson, A. E.; White, P. O.", 1964,
+        "Promax: A quick method for rotation to oblique simple structure",
+        "British Journal of Statistical Psychology, 17", "(1), 65–70",
+        "10.1111/j.2044-8317.1964.tb00244.x"),
+    "bifactor": Work(
+        "Jennrich, R. I.; Bentler, P. M.", 2011, "Exploratory bi-factor analysis",
+        "Psychometrika, 76", "(4), 537–549", "10.1007/s11336-011-9218-4"),
+    "parallel": Work(
+        "Horn, J. L.", 1965, "A rationale and test for the number of factors in factor analysis",
+        "Psychometrika, 30", "(2), 179–185", "10.1007/BF02289447"),
+    "empirical_kaiser": Work(
+        "Braeken, J.; van Assen, M. A. L. M.", 2017, "An empirical Kaiser criterion",
+        "Psychological Methods, 22", "(3), 450–466", "10.1037/met0000074"),
+    "map": Work(
+        "Velicer, W. F.", 1976,
+        "Determining the number of components from the matrix of partial correlations",
+        "Psychometrika, 41", "(3), 321–327", "10.1007/BF02293557"),
+    "hull": Work(
+        "Lorenzo-Seva, U.; Timmerman, M. E.; Kiers, H. A. L.", 2011,
+        "The Hull method for selecting the number of common factors",
+        "Multivariate Behavioral Research, 46", "(2), 340–364", "10.1080/00273171.2011.564527"),
+    "kmo": Work(
+        "Kaiser, H. F.", 1974, "An index of factorial simplicity",
+        "Psychometrika, 39", "(1), 31–36", "10.1007/BF02291575"),
+    "tests": Work(
+        "Bartlett, M. S.", 1950, "Tests of significance in factor analysis",
+        "British Journal of Statistical Psychology, 3", "(2), 77–85",
+        "10.1111/j.2044-8317.1950.tb00285.x"),
+    "alpha": Work(
+        "Cronbach, L. J.", 1951, "Coefficient alpha and the internal structure of tests",
+        "Psychometrika, 16", "(3), 297–334", "10.1007/BF02310555"),
+    "omega": Work("McDonald, R. P.", 1999, "Test theory: A unified treatment", "Erlbaum"),
+    "regression": Work(
+        "Thurstone, L. L.", 1935, "The vectors of mind", "University of Chicago Press"),
+    "bartlett": Work(
+        "Bartlett, M. S.", 1937, "The statistical conception of mental factors",
+        "British Journal of Psychology, 28", "(1), 97–104", "10.1111/j.2044-8295.1937.tb00863.x"),
+    "tenberge": Work(
+        "ten Berge, J. M. F.; Krijnen, W. P.; Wansbeek, T.; Shapiro, A.", 1999,
+        "Some new results on correlation-preserving factor scores prediction methods",
+        "Linear Algebra and Its Applications, 289", "(1–3), 311–318",
+        "10.1016/S0024-3795(97)10007-6"),
+}
+# fmt: on
+
+
+class Bibliography:
+    """Keeps the reference list to the works that the text has cited."""
+
+    def __init__(self) -> None:
+        self._cited: set[Work] = set()
+
+    def cite(self, key: str, aside: str = "") -> str:
+        """' (Horn, 1965)' or ' (MAP; Velicer, 1976)'; nothing for a method that needs no source."""
+        parts = [aside] * bool(aside)
+        if work := WORKS.get(key):
+            self._cited.add(work)
+            parts.append(work.citation)
+        return f" ({'; '.join(parts)})" if parts else ""
+
+    def entries(self) -> list[list[Span]]:
+        works = sorted(self._cited, key=lambda work: (work.authors.casefold(), work.year))
+        return [work.entry for work in works]

@@ -1,0 +1,36 @@
+"""Text in which some stretches are italic, as APA sets statistical symbols."""
+
+import re
+from typing import NamedTuple
+
+_SYMBOL = "N|n|p|q|r|h|df|M|SD|SE"
+_IN_HEADING = re.compile(rf"(?:^|(?<=–rest ))({_SYMBOL})(?=²?$)")
+_IN_SENTENCE = re.compile(rf"(?<![\w-])({_SYMBOL})(?=²? [=<>≥≤] )")
+# XML has no way to write these, and Word refuses a document that holds one.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
+
+
+class Span(NamedTuple):
+    text: str
+    italic: bool = False
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def heading_spans(text: str) -> list[Span]:
+    return _spans(_IN_HEADING.split(text))
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Symbols are found by their place in a formula, so that no text is ever read as markup."""
+    return _spans(_IN_SENTENCE.split(text))
+
+
+def note_spans(note: str) -> list[Span]:
+    return [Span("Note.", italic=True), *sentence_spans(f" {note.strip()}")]
+
+
+def _spans(pieces: list[str]) -> list[Span]:
+    return [Span(piece, italic=k % 2 == 1) for k, piece in enumerate(pieces) if piece]

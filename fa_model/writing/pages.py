@@ -1,0 +1,122 @@
+"""Fits the paper to A4 pages, alike for Word and for its preview."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fa_model.report.figure import Figure, Texts
+from fa_model.report.paper import Caption, Exhibit, Paragraph, Title, paper
+from fa_model.report.sections import Report
+from fa_model.report.spans import note_spans
+from fa_model.report.table import Table
+from fa_model.writing import layout
+
+PAPER, MARGIN = (8.27, 11.69), 1.0  # inches
+PORTRAIT = (PAPER[0] - 2 * MARGIN, PAPER[1] - 2 * MARGIN)
+LANDSCAPE = PORTRAIT[::-1]
+_CAPTION_AND_NOTE = 1.3  # inches
+_AXES = 0.8  # inches of a figure's height that are not rows
+_SMALLEST_SCALE = 0.66
+# Whether the page is turned, and the type size in points. A table takes the first that it fits.
+_TABLE_SETTINGS = ((False, 11), (False, 10), (False, 9), (True, 10), (True, 9))
+_COMFORT = 7  # ems that text columns keep beyond their least, while there is a smaller setting
+
+
+@dataclass(frozen=True)
+class PlacedTable:
+    table: Table
+    columns: Sequence[layout.Column]
+    points: float
+
+    @property
+    def height(self) -> float:
+        """In inches, roughly."""
+        words = [j for j, column in enumerate(self.columns) if column.is_text]
+        lines = [
+            max(
+                (layout.line_count(cells[j].text, self.columns[j].width - 1) for j in words),
+                default=1,
+            )
+            for cells in (layout.cells_of(row, self.table) for row in self.table.rows)
+        ]
+        return (1.2 * sum(lines) + 0.3 * len(lines) + 4) * self.points / 72
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+    scale: float
+
+
+Placed = Title | Paragraph | Caption | PlacedTable | Picture
+
+
+def pages(report: Report) -> list[tuple[bool, list[Placed]]]:
+    """Runs of blocks that each start on a new page, and whether that page is turned on its side."""
+    runs: list[tuple[bool, list[Placed]]] = []
+    exhibits_began = False
+    for block in paper(report, _legible):
+        turned, placed = _place(block) if isinstance(block, Exhibit) else (False, [block])
+        fresh = block == Title("Appendix") or (isinstance(block, Exhibit) and not exhibits_began)
+        exhibits_began |= isinstance(block, Exhibit)
+        if runs and isinstance(runs[-1][1][-1], Title):  # it stays with what it heads
+            runs[-1] = (turned, runs[-1][1])
+        elif not runs or fresh or turned != runs[-1][0]:
+            runs.append((turned, []))
+        runs[-1][1].extend(placed)
+    return runs
+
+
+def _place(exhibit: Exhibit) -> tuple[bool, list[Placed]]:
+    content = exhibit.content
+    turned, parts = _place_table(content) if isinstance(content, Table) else _place_figure(content)
+    placed: list[Placed] = []
+    for k, part in enumerate(parts):
+        placed += [Caption(exhibit.label + " (continued)" * bool(k), content.title), part]
+    if content.note:
+        placed.append(Paragraph(note_spans(content.note), "note"))
+    return turned, placed
+
+
+def _place_table(table: Table) -> tuple[bool, Sequence[Placed]]:
+    least = layout.least_width(table)
+    wanted = min(least + _COMFORT, layout.total_width(layout.measure(table)))
+    for turned, points in _TABLE_SETTINGS:
+        width = (LANDSCAPE if turned else PORTRAIT)[0] * 72 / points
+        if (least if points == 9 else wanted) <= width:
+            break
+    parts = layout.split(table, width)
+    return turned, [PlacedTable(p, layout.fit(layout.measure(p), width), points) for p in parts]
+
+
+def _place_figure(figure: Figure) -> tuple[bool, Sequence[Placed]]:
+    turned = PORTRAIT[0] / figure.size[0] < _SMALLEST_SCALE
+    width, height = LANDSCAPE if turned else PORTRAIT
+    scale, height = min(1, width / figure.size[0]), height - _CAPTION_AND_NOTE
+    if height / figure.size[1] >= _SMALLEST_SCALE or not _has_rows(figure):
+        return turned, [Picture(figure, min(scale, height / figure.size[1]))]
+    return turned, [Picture(part, scale) for part in _slices(figure, height / scale)]
+
+
+def _legible(figure: Figure) -> bool:
+    return all(
+        isinstance(part, Picture) and part.scale >= _SMALLEST_SCALE
+        for part in _place_figure(figure)[1]
+    )
+
+
+def _has_rows(figure: Figure) -> bool:
+    """Whether it is a list of labelled rows, which can run on over a page break."""
+    annotated = any(isinstance(mark, Texts) for panel in figure.panels for mark in panel.marks)
+    return bool(figure.panels[0].y.ticks) and figure.columns == len(figure.panels) and not annotated
+
+
+def _slices(figure: Figure, height: float) -> Iterator[Figure]:
+    rows = sorted(at for at, _ in figure.panels[0].y.ticks or ())
+    pitch = (figure.size[1] - _AXES) / len(rows)
+    for part in np.array_split(rows, math.ceil(len(rows) / int((height - _AXES) / pitch))):
+        limits = (part[-1] + 0.55, part[0] - 0.55)
+        panels = [replace(panel, y=replace(panel.y, limits=limits)) for panel in figure.panels]
+        yield replace(figure, panels=panels, size=(figure.size[0], _AXES + pitch * len(part)))

@@ -1,0 +1,82 @@
+"""Tables with a row for each respondent: their scores, and the half kept for confirmation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fa_model import progress
+from fa_model.arrays import Array, Indices
+from fa_model.notices import Fix, InputError
+from fa_model.result import Result
+from fa_model.survey import Dataset
+
+_CELLS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    title: str
+    values: Array | Indices | pd.Categorical  # one for each row of the file
+    digits: int | None = None  # shown; None for as many as there are
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    fields: Sequence[Field]
+    rows: Indices  # which rows of the file
+
+    def cells(self, label: str) -> Iterator[tuple[Any, ...]]:
+        """Each row as Python numbers and strings, with None for a blank."""
+        step = 1 + _CELLS_AT_ONCE // len(self.fields)
+        for first in range(0, len(self.rows), step):
+            progress.report(label, first / len(self.rows))
+            part = self.rows[first : first + step]
+            yield from zip(*(_plain(field.values[part]) for field in self.fields), strict=True)
+
+
+def scores(result: Result, include_personal: bool) -> Records | None:
+    factor_scores, means = result.scores, result.scale_scores
+    if factor_scores is None or means is None:
+        return None
+    fields = _identities(result.dataset, include_personal)
+    fields += [Field(f"{name} score", x.to_numpy(), 3) for name, x in factor_scores.items()]
+    fields += [Field(f"{name} mean", x.to_numpy(), 2) for name, x in means.items()]
+    return Records(fields, np.arange(len(factor_scores)))
+
+
+def other_half(result: Result) -> Records:
+    if result.options.sample != "half":
+        raise InputError(
+            "This solution uses all the respondents, so there is no other half to save.",
+            kind="option",
+            fixes=[Fix("Explore on a random half", {"sample": "half"})],
+            hint="Add --sample half.",
+        )
+    dataset = result.dataset
+    items = [Field(item, np.asarray(dataset.by_name[item].values)) for item in result.items]
+    identities = [f for f in _identities(dataset, False) if f.title not in result.items]
+    return Records(identities + items, np.flatnonzero(dataset.kept & ~result.analysis.rows))
+
+
+def _identities(dataset: Dataset, include_personal: bool) -> list[Field]:
+    roles = ("id", "personal") if include_personal else ("id",)
+    fields = [Field("Row in file", dataset.rows)]
+    for column in dataset.columns:
+        cells = column.values if column.text is None else column.text
+        if column.role in roles and cells is not None:
+            fields.append(Field(column.name, cells))
+    return fields
+
+
+def _plain(values: Array | Indices | pd.Categorical) -> list[Any]:
+    if isinstance(values, pd.Categorical):
+        answered = values.codes >= 0
+        cells = np.full(len(values), None)
+        cells[answered] = values.categories[values.codes[answered]].astype(str)
+        return cells.tolist()
+    cells = values.astype(object)
+    cells[~np.isfinite(values)] = None
+    return cells.tolist()

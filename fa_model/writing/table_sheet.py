@@ -1,0 +1,167 @@
+"""Report tables on a worksheet, in APA style and ready to print."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from xlsxwriter import Workbook
+from xlsxwriter.format import Format
+from xlsxwriter.worksheet import Worksheet
+
+from fa_model import progress
+from fa_model.report.spans import Span, heading_spans, note_spans, printable
+from fa_model.report.table import Cell, Table
+from fa_model.writing import layout
+from fa_model.writing.excel_formats import number_format
+
+FONT = {"font_name": "Times New Roman", "font_size": 11}
+PIXELS_PER_EM = 15.5  # 11 points at 96 dpi, and some slack for the way Excel rounds each letter
+LONGEST_TEXT = 16_000  # Excel holds 32,767 UTF-16 units in a cell
+_LINE = 15.0  # points
+_TALLEST_ROW = 409
+_INDENT_STEP = 0.6  # ems
+_NARROWEST_SHEET, _PORTRAIT, _LANDSCAPE = 32, 56, 95  # ems; pages shrink by up to a quarter
+_HIGHLIGHT = "#FFF2CC"
+
+
+class Styles:
+    """A workbook holds few formats and many cells, so each is made once."""
+
+    def __init__(self, book: Workbook) -> None:
+        self._book = book
+        self._made: dict[tuple[Any, ...], Format] = {}
+
+    def __call__(self, **properties: Any) -> Format:
+        key = tuple(properties.items())
+        if key not in self._made:
+            given = {name: value for name, value in properties.items() if value}
+            self._made[key] = self._book.add_format({**FONT, "valign": "top", **given})
+        return self._made[key]
+
+
+class TableSheet:
+    """Writes strictly from top to bottom, as XlsxWriter needs when it streams rows to disk."""
+
+    def __init__(self, sheet: Worksheet, style: Styles, tables: Sequence[Table]) -> None:
+        self.sheet, self.style, self.tables = sheet, style, tables
+        self.measures = [layout.measure(table) for table in tables]
+        self.widths = _shared_widths(self.measures)
+        self.row = 0
+        self.bodies: list[int] = []  # the first row under each table's headings
+
+    def write(self, label: str = "") -> None:
+        for j, width in enumerate(self.widths):
+            self.sheet.set_column_pixels(j, j, round(width * PIXELS_PER_EM))
+        if label:
+            self._banner([Span(label)], len(self.widths), bold=True)
+        for table, columns in zip(self.tables, self.measures, strict=True):
+            # A table of sentences alone takes the whole width.
+            count = len(columns) if len(columns) > 1 else len(self.widths)
+            self._banner([Span(table.title, italic=True)], count)
+            self._headings(table, columns, count)
+            self.bodies.append(self.row)
+            self._body(table, columns, count)
+            if table.note:
+                self._banner(note_spans(table.note), count)
+            self.row += 1
+        self._set_up_page()
+
+    def _set_up_page(self) -> None:
+        sheet, width = self.sheet, sum(self.widths)
+        sheet.hide_gridlines(2)
+        # The first table's headings would mislead if they stayed above a longer table.
+        headed = max(self.tables, key=lambda table: len(table.rows)) is self.tables[0]
+        sheet.freeze_panes(
+            self.bodies[0] if headed else 0, 1 if width > _PORTRAIT or not headed else 0
+        )
+        if len(self.tables) == 1:
+            depth = 2 if layout.spanners(self.tables[0]) else 1
+            sheet.repeat_rows(self.bodies[0] - depth, self.bodies[0] - 1)
+        if width > _PORTRAIT:
+            sheet.set_landscape()
+        if width > _LANDSCAPE:
+            sheet.repeat_columns(0)
+            sheet.set_print_scale(70)
+        else:
+            sheet.fit_to_pages(1, 0)
+        sheet.set_footer("&C&P")
+
+    def _headings(self, table: Table, columns: Sequence[layout.Column], count: int) -> None:
+        spanners = layout.spanners(table)
+        if spanners:
+            self._set_height([(text, first, size) for text, first, size in spanners])
+            for text, first, size in spanners:
+                self._text(first, size, [Span(text)], align="center", top=1, bottom=int(bool(text)))
+            self.row += 1
+        size = count if len(columns) == 1 else 1
+        self._set_height([(heading.text, j, size) for j, heading in enumerate(table.headings)])
+        for j, (heading, column) in enumerate(zip(table.headings, columns, strict=True)):
+            look = {"valign": "bottom", "top": int(not spanners), "bottom": 1}
+            align = "left" if column.is_text else "center"
+            self._text(j, size, heading_spans(heading.text), align=align, **look)
+        self.row += 1
+
+    def _body(self, table: Table, columns: Sequence[layout.Column], count: int) -> None:
+        margins = [
+            int(replace(column, width=width).margin / _INDENT_STEP)
+            for column, width in zip(columns, self.widths, strict=False)
+        ]
+        words = [j for j, column in enumerate(columns) if column.is_text]
+        for row, indented, ruled in layout.dressed_rows(table):
+            progress.checkpoint()
+            if row.kind == "heading" or len(columns) == 1:
+                self._banner([Span(row.cells[0].text)], count, bottom=int(ruled))
+                continue
+            cells = layout.cells_of(row, table)
+            self._set_height([(cells[j].text, j, 1) for j in words], layout.INDENT * indented)
+            for j, cell in enumerate(cells):
+                if columns[j].is_text:
+                    self._cell(j, cell, "left", int(indented and j == 0), ruled)
+                else:
+                    self._cell(j, cell, "right", margins[j], ruled)
+            self.row += 1
+
+    def _cell(self, j: int, cell: Cell, align: str, indent: int, ruled: bool) -> None:
+        fill = _HIGHLIGHT if cell.marked else ""
+        look = dict(align=align, indent=indent, bottom=int(ruled), bold=cell.bold, bg_color=fill)  # noqa: C408
+        if cell.value is None or isinstance(cell.value, str):
+            self._text(j, 1, [Span(cell.text)], **look)
+        else:
+            style = self.style(num_format=number_format(cell), **look)
+            self.sheet.write_number(self.row, j, cell.value, style)
+
+    def _banner(self, spans: Sequence[Span], count: int, **look: Any) -> None:
+        self._set_height([("".join(span.text for span in spans), 0, count)])
+        self._text(0, count, spans, align="left", **look)
+        self.row += 1
+
+    def _text(self, first: int, count: int, spans: Sequence[Span], **look: Any) -> None:
+        spans = [Span(printable(text)[:LONGEST_TEXT], italic) for text, italic in spans if text]
+        style = self.style(text_wrap=True, italic=len(spans) == 1 and spans[0].italic, **look)
+        if count > 1:
+            self.sheet.merge_range(self.row, first, self.row, first + count - 1, "", style)
+        if len(spans) > 1:
+            pieces = [part for text, italic in spans for part in (self.style(italic=italic), text)]
+            self.sheet.write_rich_string(self.row, first, *pieces, style)
+        elif spans:
+            self.sheet.write_string(self.row, first, spans[0].text, style)
+        else:
+            self.sheet.write_blank(self.row, first, None, style)
+
+    def _set_height(self, texts: Sequence[tuple[str, int, int]], indent: float = 0) -> None:
+        """Fit each (text, first column, column count). Excel fits no row that has merged cells."""
+        lines = [
+            layout.line_count(text, sum(self.widths[j : j + count]) - 0.5 - indent * (j == 0))
+            for text, j, count in texts
+        ]
+        self.sheet.set_row(self.row, min(_LINE * max(lines, default=1) + 1.5, _TALLEST_ROW))
+
+
+def _shared_widths(measures: Sequence[Sequence[layout.Column]]) -> list[float]:
+    """The tables of a sheet share its columns, which together must leave room for a title."""
+    blank = layout.Column(0, False, 0)
+    grids = [columns for columns in measures if len(columns) > 1] or measures
+    widest = [max(same, key=lambda c: c.width) for same in zip_longest(*grids, fillvalue=blank)]
+    roomy = [replace(c, width=c.width if c.is_text else max(c.width, 3.4)) for c in widest]
+    return [c.width for c in layout.fit(roomy, max(layout.total_width(roomy), _NARROWEST_SHEET))]
