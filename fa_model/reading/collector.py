@@ -37,20 +37,30 @@ def batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
 class _Column:
     def __init__(self, decimal: str) -> None:
         self.decimal = decimal
-        self.numbers: list[tuple[int, NDArray[Any]]] = []  # each with the row where it starts
-        self.codes: list[tuple[int, NDArray[Any]]] = []
+        self.numbers = np.empty(0)
+        self.written = 0  # how much of `numbers` is in use
+        self.codes: list[tuple[int, NDArray[Any]]] = []  # each with the row where it starts
         self.places: dict[str, int] = {}
 
-    def add(self, start: int, values: NDArray[Any]) -> None:
+    def add(self, start: int, values: NDArray[Any], expected: int) -> None:
         if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in _NUMERIC:
             values = values.astype(float)
-        kind = values.dtype.kind
-        if (kind == "f" and not np.isinf(values).any()) or (kind in "iu" and np.abs(values).max(initial=0) < 10**15):
-            self.numbers.append((start, values))
+        finite = values.dtype.kind == "f" and not np.isinf(values).any()
+        if finite or (values.dtype.kind == "i" and values.max(initial=0) < 10**15):
+            self._write(start, values, expected)
         else:
-            self._add_mixed(start, values)
+            self._add_mixed(start, values, expected)
 
-    def _add_mixed(self, start: int, values: NDArray[Any]) -> None:
+    def _write(self, start: int, numbers: NDArray[Any], expected: int) -> None:
+        end = start + len(numbers)
+        if end > len(self.numbers):  # room that is never written to costs no memory
+            kept, self.numbers = self.numbers, np.empty(expected if expected >= end else 2 * end)
+            self.numbers[: self.written] = kept[: self.written]
+        self.numbers[self.written : start] = np.nan
+        self.numbers[start:end] = numbers
+        self.written = end
+
+    def _add_mixed(self, start: int, values: NDArray[Any], expected: int) -> None:
         which, distinct = pd.factorize(values)
         numbers = np.full(len(distinct) + 1, np.nan)
         codes = [-1] * len(numbers)
@@ -63,30 +73,27 @@ class _Column:
             elif word:
                 codes[index] = places.setdefault(word, len(places))
         if not np.isnan(numbers).all():
-            self.numbers.append((start, numbers[which]))
+            self._write(start, numbers[which], expected)
         self.codes.append((start, np.array(codes, code_type(len(places)))[which]))
 
     def finish(self, height: int) -> Cells:
-        numbers = _joined(self.numbers, height, np.float64(np.nan))
-        codes = _joined(self.codes, height, code_type(len(self.places)).type(-1))
+        progress.checkpoint()
+        numbers = np.broadcast_to(np.nan, height)
+        if self.written:
+            self._write(height, np.empty(0), height)
+            numbers = self.numbers[:height]
+        codes = np.broadcast_to(np.int8(-1), height)
+        if self.places:
+            codes = np.full(height, -1, code_type(len(self.places)))
+            for start, piece in self.codes:
+                codes[start : start + len(piece)] = piece
         return Cells(numbers, codes, tuple(self.places))
-
-
-def _joined(pieces: list[tuple[int, NDArray[Any]]], height: int, blank: Any) -> NDArray[Any]:
-    """One array from `pieces`, which are given up so that the data is never held twice."""
-    progress.checkpoint()
-    if not pieces:
-        return np.broadcast_to(blank, height)
-    whole = np.full(height, blank)
-    while pieces:
-        start, piece = pieces.pop()
-        whole[start : start + len(piece)] = piece
-    return whole
 
 
 class Collector:
     def __init__(self, decimal: str = ".") -> None:
         self.height = 0
+        self.expected = 0  # a generous guess at the final height saves copying
         self._decimal = decimal
         self._columns: list[_Column] = []
 
@@ -102,7 +109,7 @@ class Collector:
         check_cells(self.height + height, max(len(columns), len(self._columns)))
         self._columns += [_Column(self._decimal) for _ in columns[len(self._columns) :]]
         for column, values in zip(self._columns, columns, strict=False):
-            column.add(self.height, values)
+            column.add(self.height, values, self.expected)
         self.height += height
 
     def finish(self) -> tuple[Cells, ...]:

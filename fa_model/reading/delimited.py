@@ -6,18 +6,20 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 import pandas as pd
+from numpy.typing import NDArray
 
 from fa_model import progress
 from fa_model.notices import InputError
 from fa_model.reading import dialect
 from fa_model.reading.collector import PLAIN_NUMBER, Collector, batches
+from fa_model.reading.limits import MOST_CELLS
 from fa_model.reading.table import Table
 
 _HEAD_ROWS = 200  # titles and headers lie within these, so the rest can be read by type
-_CHUNK_CELLS = 600_000
+_CHUNK_CELLS = 800_000
 _LONGEST_LINE = 20_000_000
 
 
@@ -64,8 +66,10 @@ def _read(
         collector.add_rows(batch)
     if by_type and delimiter != " " and len(opening) == _HEAD_ROWS:
         try:
-            for frame in _typed_chunks(text, head, delimiter, decimal):
-                collector.add_columns([cells.to_numpy() for _, cells in frame.items()], len(frame))
+            for columns in _typed_chunks(text, head, delimiter, decimal):
+                height = collector.height + len(columns[0])
+                collector.expected = min(int(1.2 * height / share()), MOST_CELLS // len(columns))
+                collector.add_columns(columns, len(columns[0]))
                 progress.report("Reading", share())
         except pd.errors.ParserError:  # rows of uneven width, which only `csv` can take
             text.seek(0)
@@ -125,28 +129,29 @@ def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
 
 def _typed_chunks(
     text: TextIO, head: Sequence[Sequence[str]], delimiter: str, decimal: str
-) -> Iterator[pd.DataFrame]:
+) -> Iterator[list[NDArray[Any]]]:
     """The rest of the file through pandas, which parses numbers many times faster."""
     width = max(map(len, head))
     plain = PLAIN_NUMBER[decimal].fullmatch
-    last = {pair for row in head[-20:] for pair in enumerate(row)}
-    worded = {index for index, cell in last if cell not in ("", "NA") and not plain(cell.strip())}
-    # pandas drops the surplus of a long row that opens a chunk; a spare column shows it.
-    names = range(width + 1)
+    cells = {pair for row in head for pair in enumerate(row)}
+    ids = {index for index, cell in cells if cell.isdigit() and not plain(cell)}  # such as 007
+    words = sum(not plain(cell) for cell in head[-1] if cell)
     with pd.read_csv(
         text,
         sep=delimiter,
         decimal=decimal,
-        names=names,
-        dtype=dict.fromkeys(worded, object),
+        # pandas drops the surplus of a long row that opens a chunk; a spare column shows it.
+        names=range(width + 1),
+        dtype=dict.fromkeys(ids, object) or None,
         keep_default_na=False,
-        na_values={index: [""] if index in worded else ["", "NA"] for index in names},
+        na_values=["", "NA"],
         skip_blank_lines=False,
         skipinitialspace=True,
         low_memory=False,
-        chunksize=_CHUNK_CELLS // (len(names) + 4 * len(worded)) + 1,
+        chunksize=_CHUNK_CELLS // (width + 3 * words) + 1,
     ) as chunks:
         for frame in chunks:
-            if frame.pop(width).notna().any() or not isinstance(frame.index, pd.RangeIndex):
+            *columns, spare = (cells.to_numpy() for _, cells in frame.items())
+            if pd.notna(spare).any() or not isinstance(frame.index, pd.RangeIndex):
                 raise pd.errors.ParserError
-            yield frame
+            yield columns

@@ -5,7 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain
 from pathlib import Path
 
 import chardet
@@ -19,8 +19,8 @@ ENCODINGS = (
 DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
 _SAMPLE_BYTES = 30_000
-_SAMPLE_ROWS = 200
 _FRACTION = {mark: re.compile(rf"[-+−]?[\d.,]*\{mark}\d+([eE][-+]?\d+)?\**") for mark in ".,"}
+_UNPARTED = re.compile(r'[\t;|"]|\d[, ]+[-.]?\d+[, .]|,$')
 _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:,\d{3})+)")
 
 
@@ -52,21 +52,22 @@ def detect_delimiter(lines: Sequence[str]) -> str:
 
     `csv.Sniffer` is misled by title rows, decimal commas and triangles of correlations.
     """
+    lines = lines[: 30 + 100_000 // (1 + max(map(len, lines), default=0))]
 
     def merit(delimiter: str) -> float:
         try:
-            rows = [row for row in islice(split(lines, delimiter), _SAMPLE_ROWS) if row]
+            rows = [row for row in split(lines, delimiter) if row]
         except csv.Error:
             return 0
         widths = Counter(len(row) for row in rows if len(row) > 1)
         if not widths:
             return 0
         width, even = widths.most_common(1)[0]
-        cells = [cell.strip() for row in rows for cell in row]
-        whole = sum(not re.search(r'[\t;|"]|\d[, ]+[-.]?\d+[, .]|,$', cell) for cell in cells)
+        cells = Counter(chain.from_iterable(rows))
+        whole = sum(count for cell, count in cells.items() if not _UNPARTED.search(cell.strip()))
         evenness = (even + 2 * widths.total()) / (3 * len(rows))
         prior = {"\t": 1.3, ";": 1.2, " ": 0.6}.get(delimiter, 1)
-        return evenness * (0.3 + whole / len(cells)) * prior * (0.5 if width == 2 < even else 1)
+        return evenness * (0.3 + whole / cells.total()) * prior * (0.5 if width == 2 < even else 1)
 
     return max(",\t;| ", key=merit)
 

@@ -8,6 +8,7 @@ import re
 import struct
 import zipfile
 import zlib
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 from xml.etree import ElementTree
@@ -22,14 +23,23 @@ DAMAGE = (
 )
 _ALWAYS_FITS = 5_000_000  # cells
 _REFERENCE = re.compile(rb""" r=["']([A-Za-z]{1,7})(\d{1,10})""")
+_LONGEST_ROW = 8 << 20  # bytes
+_ROW_REPEATS = re.compile(rb"number-rows-repeated=.(\d{1,18})")
+_CELL_REPEATS = re.compile(rb"number-columns-repeated=.(\d{1,18})")
 _XLSB_DIMENSIONS = b"\x94\x01\x10"  # the type and length of the BrtWsDim record
 
 
-def check_unpacked(path: Path) -> None:
-    if zipfile.is_zipfile(path):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(member.file_size for member in archive.infolist())
+def check_book(path: Path) -> None:
+    """Its unpacked size and, as calamine loads them all at once, an OpenDocument's sheets."""
+    if not zipfile.is_zipfile(path):
+        return
+    with zipfile.ZipFile(path) as archive:
+        size = sum(member.file_size for member in archive.infolist())
         check_bytes(size, "Unpacked, the workbook takes")
+        if "content.xml" in archive.namelist():
+            with archive.open("content.xml") as stream:
+                for rows, columns in _measure_ods(stream):
+                    _check_rectangle("A sheet", rows, columns, size)
 
 
 def check_sheet(path: Path, sheet: str) -> None:
@@ -40,15 +50,19 @@ def check_sheet(path: Path, sheet: str) -> None:
             with archive.open(member) as stream:
                 measure = _measure_xlsb if member.filename.endswith(".bin") else _measure_xlsx
                 rows, columns = measure(stream)
-            # A cell takes ten bytes or more, so such a rectangle is nearly all empty.
-            if rows * columns > max(_ALWAYS_FITS, member.file_size):
-                raise InputError(
-                    f"The sheet “{sheet}” reaches to row {rows:,} and column {columns:,}, but is "
-                    "nearly empty. Delete the stray cells far from the data (in Excel, Ctrl+End "
-                    "goes there), or copy the data into a new workbook.",
-                    kind="too_large",
-                )
-            check_cells(rows, columns)
+            _check_rectangle(f"The sheet “{sheet}”", rows, columns, member.file_size)
+
+
+def _check_rectangle(sheet: str, rows: int, columns: int, size: int) -> None:
+    # A cell takes ten bytes or more, so a rectangle with more cells than bytes is nearly empty.
+    if rows * columns > max(_ALWAYS_FITS, size):
+        raise InputError(
+            f"{sheet} reaches to row {rows:,} and column {columns:,}, but is nearly empty. "
+            "Delete the stray cells far from the data (Ctrl+End goes there), "
+            "or copy the data into a new workbook.",
+            kind="too_large",
+        )
+    check_cells(rows, columns)
 
 
 def _members(archive: zipfile.ZipFile, sheet: str) -> list[zipfile.ZipInfo]:
@@ -66,18 +80,45 @@ def _members(archive: zipfile.ZipFile, sheet: str) -> list[zipfile.ZipInfo]:
 
 def _measure_xlsx(stream: IO[bytes]) -> tuple[int, int]:
     """From the last filled cell of each row: the size that a sheet declares is often wrong."""
-    rows, letters, carried = 0, {b""}, b""
-    while block := stream.read(1 << 20):
-        progress.report("Reading")
-        text = carried + block
-        for row in text.split(b"row>"):
-            end = row.rfind(b"c>")  # a cell that is only formatted has no closing tag
-            if end > 0 and (cell := _REFERENCE.match(row, max(row.rfind(b" r=", 0, end), 0))):
-                letters.add(cell[1].upper())
-                rows = max(rows, int(cell[2]))
-        carried = text[-40_000:]  # longer than any cell
+    rows, letters = 0, {b""}
+    for row in _pieces(stream, b"row>"):
+        end = row.rfind(b"c>")  # a cell that is only formatted has no closing tag
+        if end > 0 and (cell := _REFERENCE.match(row, max(row.rfind(b" r=", 0, end), 0))):
+            letters.add(cell[1].upper())
+            rows = max(rows, int(cell[2]))
     widest = max(letters, key=lambda name: (len(name), name))
     return rows, sum((letter - 64) * 26**place for place, letter in enumerate(reversed(widest)))
+
+
+def _measure_ods(stream: IO[bytes]) -> Iterator[tuple[int, int]]:
+    """Each sheet up to its last value. Rows and cells carry a count of their repeats."""
+    passed = rows = columns = 0
+    for piece in _pieces(stream, b"<table:table-row"):
+        passed += 1 + _repeats(_ROW_REPEATS, piece)
+        if (end := piece.rfind(b" office:value-type=")) >= 0:
+            cells = piece[: piece.find(b">", end)]
+            count = cells.count(b"<table:table-cell") + cells.count(b"<table:covered-table-cell")
+            rows, columns = passed, max(columns, count + _repeats(_CELL_REPEATS, cells))
+        if b"</table:table>" in piece:
+            yield rows, columns
+            passed = rows = columns = 0
+    yield rows, columns
+
+
+def _repeats(pattern: re.Pattern[bytes], text: bytes) -> int:
+    return sum(int(count) - 1 for count in pattern.findall(text))
+
+
+def _pieces(stream: IO[bytes], mark: bytes) -> Iterator[bytes]:
+    carried = b""
+    while block := stream.read(1 << 20):
+        progress.report("Reading")
+        *pieces, carried = (carried + block).split(mark)
+        yield from pieces
+        if len(carried) > _LONGEST_ROW:
+            yield carried
+            carried = carried[-100:]
+    yield carried
 
 
 def _measure_xlsb(stream: IO[bytes]) -> tuple[int, int]:

@@ -1,19 +1,29 @@
 """SPSS, Stata and SAS files, with their labels and user-missing values."""
 
-from collections.abc import Iterator
+import io
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fa_model import progress
 from fa_model.notices import InputError
 from fa_model.reading.collector import Collector
 from fa_model.reading.limits import check_cells
-from fa_model.reading.table import Table, Variable
+from fa_model.reading.table import Cells, Table, Variable
 
 PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
-_CHUNK_CELLS = 300_000
+_CHUNK_CELLS = 2_000_000
+
+
+class _Watched(io.BufferedReader):
+    """pyreadstat holds the interpreter throughout a call, except while it runs this `read`."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        progress.checkpoint()
+        return super().read(size)
 
 
 def read_labelled(path: Path, kind: str, encoding: str | None) -> Table:
@@ -24,18 +34,17 @@ def read_labelled(path: Path, kind: str, encoding: str | None) -> Table:
         settings["user_missing"] = True  # masked later, so that it can be shown and undone
     if encoding and kind != "por":
         settings["encoding"] = encoding
-    reader = getattr(pyreadstat, f"read_{kind}")
-    collector = Collector()
+
+    def read(**part: Any) -> Any:
+        with _Watched(io.FileIO(path)) as file:
+            try:
+                return getattr(pyreadstat, f"read_{kind}")(file, **settings, **part)
+            finally:
+                progress.checkpoint()  # the library turns a cancellation into its own error
+
     try:
-        _, about = reader(path, metadataonly=True, **settings)
-        check_cells(about.number_rows or 0, about.number_columns)
-        collector.add_rows([about.column_names])
-        for columns in _chunks(reader, path, about, settings):
-            collector.add_columns(columns, len(columns[0]))
-            done = collector.height / (about.number_rows + 1) if about.number_rows else None
-            progress.report("Reading", done)
-        if collector.height <= (about.number_rows or 0):
-            raise EOFError
+        about = read(metadataonly=True)[1]
+        columns = _collect(read, about.column_names, about.number_rows or 0)
     except InputError:
         raise
     except (
@@ -46,21 +55,33 @@ def read_labelled(path: Path, kind: str, encoding: str | None) -> Table:
             f"{path.name} cannot be read as a file from {PROGRAMS[kind]}. "
             "It may be damaged, cut short or in another encoding."
         ) from error
-    variables = tuple(_variable(name, about) for name in about.column_names)
-    return Table(collector.finish(), variables)
+    return Table(columns, tuple(_variable(name, about) for name in about.column_names))
 
 
-def _chunks(reader: Any, path: Path, about: Any, settings: dict[str, Any]) -> Iterator[list[Any]]:
-    """pyreadstat holds the interpreter for the whole of a call, so it gets many short ones."""
-    size = _CHUNK_CELLS // max(about.number_columns, 1) + 1
-    offset = 0
-    while about.column_names:
-        chunk, _ = reader(path, row_offset=offset, row_limit=size, **settings)
-        columns = [np.asarray(values, dtype=object) for values in chunk.values()]
-        yield columns
-        offset += size
-        if len(columns[0]) < size or offset == about.number_rows:
-            return
+def _collect(read: Callable[..., Any], names: list[str], cases: int) -> tuple[Cells, ...]:
+    """In chunks, since pyreadstat makes a Python object of every cell. Some files omit `cases`."""
+    check_cells(cases, len(names))
+    collector = Collector()
+    collector.add_rows([names])
+    collector.expected = cases + 1
+    size = _CHUNK_CELLS // max(len(names), 1) + 1
+    done = 0
+    while names and done % size == 0 and not 0 < cases <= done:
+        lists = list(read(row_offset=done, row_limit=size)[0].values())
+        if not (count := len(lists[0])):
+            break
+        collector.add_columns([_array(lists.pop(0)) for _ in names], count)
+        done += count
+        progress.report("Reading", done / cases if cases > 0 else None)
+    if done < cases:
+        raise EOFError
+    return collector.finish()
+
+
+def _array(values: list[Any]) -> NDArray[Any]:
+    progress.checkpoint()
+    first = next((value for value in values if value is not None), 0.0)
+    return np.fromiter(values, float if isinstance(first, float) else object, len(values))
 
 
 def _variable(name: str, about: Any) -> Variable:

@@ -40,12 +40,13 @@ class Cells:
 
     @property
     def filled(self) -> Mask:
-        return (self.codes >= 0) | (self.numbers == self.numbers)
+        filled = self.numbers == self.numbers
+        return filled | (self.codes >= 0) if self.words else filled
 
     def take(self, rows: Indices | slice) -> "Cells":
         """These rows, with only the words that they use. A slice shares the numbers."""
         codes = self.codes[rows]
-        if codes.max(initial=-1) < 0:
+        if not self.words or codes.max(initial=-1) < 0:
             return Cells(self.numbers[rows], codes)
         used = np.zeros(len(self.words) + 1, bool)
         used[codes] = True

@@ -24,7 +24,7 @@ from fa_model.reading.table import Table
 
 def read_workbook(path: Path, sheet: str | None) -> Table:
     try:
-        extent.check_unpacked(path)
+        extent.check_book(path)
         with _open(path) as book:
             sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
             names = tuple(s.name for s in sheets)
@@ -96,6 +96,7 @@ def _collect(sheet: CalamineSheet) -> Collector:
         return collector
     height, width = (last + 1 for last in sheet.end)
     check_cells(height, width)
+    collector.expected = height
     # calamine gives the empty rows above the cells, but not the empty columns to their left.
     rows = sheet.iter_rows(empty_as_none=True)
     for batch in batches([None] * (width - len(row)) + row for row in rows):

@@ -77,20 +77,29 @@ def _left_out(drafts: Sequence[Draft], role: str, one: str, many: str = "") -> N
 
 def _core(group: list[Draft]) -> list[Draft]:
     """Without the odd columns that have a questionnaire's range only by chance."""
+    runs: list[list[Draft]] = []
+    for draft in group:
+        if not runs or draft.number - runs[-1][-1].number > 2:  # it may hold an attention check
+            runs.append([])
+        runs[-1].append(draft)
+    long = [draft for run in runs if len(run) >= FEWEST_ITEMS for draft in run]
+    if len(long) >= 0.75 * len(group):
+        kin = {draft.family for draft in long} - {""}
+        group = [draft for draft in group if draft in long or draft.family in kin]
     families = Counter(draft.family for draft in group)
     named = [draft for draft in group if draft.family and families[draft.family] > 1]
-    if len(named) >= max(0.75 * len(group), FEWEST_ITEMS):
-        first, last = named[0].number, named[-1].number
-        inner = [draft for draft in group if first <= draft.number <= last]
-        numbers = {draft.number for draft in group}
-        return [
-            draft
-            for draft in group
-            if draft in named
-            or (draft.family and not numbers.isdisjoint({draft.number - 1, draft.number + 1}))
-            or (draft in inner and {draft.number - 1, draft.number + 1} <= numbers)
-        ]
-    return group
+    if len(named) < max(0.75 * len(group), FEWEST_ITEMS):
+        return group
+    numbers = {draft.number for draft in group}
+    return [
+        draft
+        for draft in group
+        if draft.family
+        or (
+            named[0].number < draft.number < named[-1].number
+            and {draft.number - 1, draft.number + 1} <= numbers
+        )
+    ]
 
 
 def _parts(group: list[Draft]) -> list[list[Draft]]:

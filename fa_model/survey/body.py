@@ -105,7 +105,9 @@ def _notes(table: Table, body: Mask, typical: float) -> Mask:
         numeric = 2 * np.count_nonzero(cells.codes >= 0) < body.sum()
         for row in lonely[cells.codes[lonely] >= 0][-_TAIL:]:
             word = cells.words[cells.codes[row]]
-            remark = numeric or (" " in word and not word[0].isdigit())
+            remark = numeric or (
+                " " in word and not (word[0].isdigit() or says(word, "respondent"))
+            )
             notes[row] = remark and np.count_nonzero(cells.codes == cells.codes[row]) == 1
     return notes
 

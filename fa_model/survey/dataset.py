@@ -95,6 +95,12 @@ class Dataset:
     arrangement: Arrangement = Arrangement()
     answer_sets: tuple[AnswerSet, ...] = ()
     oddities: tuple[Oddity, ...] = ()
+    index: pd.Index | None = None  # that of the DataFrame which this came from
+
+    @property
+    def frame_index(self) -> pd.Index:
+        """The index for a DataFrame of results, such as scores."""
+        return pd.RangeIndex(len(self.rows)) if self.index is None else self.index
 
     @cached_property
     def by_name(self) -> dict[str, Column]:

@@ -52,9 +52,8 @@ def _is_copy(copy: Draft, original: Draft) -> bool:
         return False
     # Two symptoms that only the same one or two people report are not one item.
     unusual = np.count_nonzero(pair[0] != np.median(pair[0]))
-    return unusual >= 5 and bool(
-        np.ptp(pair, axis=1).all() and np.corrcoef(pair)[0, 1] ** 2 > 1 - 1e-9
-    )
+    varied = unusual >= 5 and np.ptp(pair, axis=1).all()
+    return bool(varied and np.corrcoef(pair)[0, 1] ** 2 > 1 - 1e-9)
 
 
 def totals(drafts: Sequence[Draft]) -> list[Draft]:

@@ -26,7 +26,7 @@ def _flag(name: str, codes: Iterable[Code]) -> str:
 
 
 def oddities(drafts: Sequence[Draft], kept: Mask, options: ImportOptions) -> tuple[Oddity, ...]:
-    """Each code that was blanked, that is in doubt among those kept, or that the user vouched for."""
+    """Each code that was blanked, is in doubt among those kept, or that the user vouched for."""
     found: dict[tuple[Code, str], tuple[Code, dict[str, int]]] = {}
     for draft in drafts:
         if draft.values is None or draft.role in ("id", "personal", "metadata"):
@@ -77,7 +77,8 @@ def value_questions(
         elif scale:
             usual = f"the other answers run from {shown(scale.low)} to {shown(scale.high)}"
         fixes = [Fix("Treat as missing", reading=options.deciding(codes, missing=True))]
-        hint = f"To treat it as missing, add {_flag('missing-codes', fixes[0].reading['missing_codes'])}"
+        flag = _flag("missing-codes", fixes[0].reading["missing_codes"])
+        hint = f"To treat it as missing, use {flag}"
         ask = "Correct it in the file, or treat it as missing."
         if not isinstance(codes[0], str):
             fixes.append(Fix("Keep as an answer", reading=options.deciding(codes, missing=False)))

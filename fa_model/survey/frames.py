@@ -43,6 +43,7 @@ def from_frame(frame: pd.DataFrame, *, n: int | None = None) -> Dataset:
         kept=np.ones(len(frame), bool),
         blocks=(Block(size, tuple(draft.name for draft in items)),) if items else (),
         summary=f"{counted(len(frame), 'respondent')} · {size}",
+        index=frame.index,
     )
 
 
@@ -69,10 +70,9 @@ def _as_matrix(items: list[Draft], options: ImportOptions) -> Dataset | None:
 
 
 def _give_scales(items: list[Draft]) -> None:
-    found = [rating for draft in items if (rating := ratings.as_rating(draft))]
     whole = [
         rating
-        for rating in found
+        for rating in ratings.find(items).values()
         if all(v.is_integer() and ratings.LOWEST <= v <= ratings.HIGHEST for v in rating.tally)
     ]
     for members in ratings.group(whole):

@@ -39,12 +39,12 @@ def interpret(table: Table, options: ImportOptions) -> Dataset:
     if not len(rows):
         raise InputError("The file has headers, but no rows of answers below them.")
     drafts = _drafts(upright, headers, rows, options)
-    platform = recognise(text for d in drafts for text in (d.name, d.heading.wording))
+    written = [cell for row in headers for cell in upright.row(row) if isinstance(cell, str)]
+    platform = recognise([*written, *(draft.name for draft in drafts)])
     previews = respondents.previews(drafts, platform)
 
     answer_sets = code_answers(drafts, options)
-    numeric = (draft for draft in drafts if draft.scale_group is None)
-    rated = {draft: rating for draft in numeric if (rating := ratings.as_rating(draft))}
+    rated = ratings.find([draft for draft in drafts if draft.scale_group is None])
     worded = {draft for draft in drafts if draft.scale_group is not None}
     assign_roles(drafts, worded | rated.keys(), platform, options)
     proposed, notices = blocks.propose(drafts, scales.find_scales(drafts, rated, options))
@@ -114,7 +114,10 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     notices, remarks = [], []
     if found.transposed:
         remarks.append("items in rows")
-    if codes := [odd.code for odd in dataset.oddities if odd.status == "missing"]:
+    block = dataset.blocks[0] if dataset.blocks else None
+    proposed = set(block.items if block else ())
+    blanked = [odd for odd in dataset.oddities if odd.status == "missing"]
+    if codes := [odd.code for odd in blanked if proposed.intersection(odd.items)]:
         remarks.append(f"{listing(map(findings.shown, codes), most=3)} read as missing")
     if previews:
         remarks.append(f"{counted(previews, 'preview')} left out")
@@ -134,7 +137,6 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
         opening.append(f"Sheet “{table.sheet}”")
     if not found.header_rows:
         remarks.append("no header row")
-    block = dataset.blocks[0] if dataset.blocks else None
     items = "no items found"
     if block:
         items = block.title.removesuffix(f" ({block.items[0]} … {block.items[-1]})")

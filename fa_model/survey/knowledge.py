@@ -53,7 +53,7 @@ class Platform:
 
 def recognise(headers: Iterable[str]) -> Platform:
     """The platform that wrote these headers, or one without a name."""
-    lines = "\n".join({header.lower() for header in headers if len(header) < 80})
+    lines = "\n".join(header.lower() for header in headers if len(header) < 80)
     for entry in facts("platforms")["platform"]:
         found = sum(bool(re.search(f"(?m)^(?:{sign})$", lines)) for sign in entry["signs"])
         if found >= entry["needs"]:

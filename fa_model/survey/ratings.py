@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from fa_model import progress
+from fa_model import parallel, progress
 from fa_model.arrays import Array
 from fa_model.survey.draft import Draft
 
@@ -31,21 +31,25 @@ def tally(values: Array) -> Tally | None:
     """How often each value occurs, unless they are too many and various to be ratings."""
     with np.errstate(invalid="ignore"):
         small = values.astype(np.int8)
-    whole = small == values
-    rest = values[~whole]
-    counts = np.bincount(small.view(np.uint8), minlength=256)
-    counts -= np.bincount(small[~whole].view(np.uint8), minlength=256)
+    odd = np.flatnonzero(small != values)
+    rest = values[odd]
     rest = rest[~np.isnan(rest)]
     if len(np.unique(rest[:2000])) > 100:
         return None
+    counts = np.bincount(small.view(np.uint8), minlength=256)
+    counts -= np.bincount(small[odd].view(np.uint8), minlength=256)
     found = Counter({float(np.int8(np.uint8(b))): int(counts[b]) for b in np.flatnonzero(counts)})
     others, times = np.unique(rest, return_counts=True)
     found.update(dict(zip(others.tolist(), times.tolist(), strict=True)))
     return found
 
 
-def as_rating(draft: Draft) -> Rating | None:
-    progress.checkpoint()
+def find(drafts: Sequence[Draft]) -> dict[Draft, Rating]:
+    """The columns that hold a few small whole numbers, and little else."""
+    return {rating.draft: rating for rating in parallel.map_parallel(_rating, drafts) if rating}
+
+
+def _rating(draft: Draft) -> Rating | None:
     counts = None if draft.values is None else tally(draft.values)
     if not counts:
         return None
@@ -177,7 +181,8 @@ def judge_measure(values: Array, vouched: set[float]) -> tuple[list[float], list
     if len(rest) < 5:
         return [], []
     low, high = float(rest.min()), float(rest.max())
-    sure, doubtful = [], []
+    sure: list[float] = []
+    doubtful: list[float] = []
     for code in sorted(set(values[coded].tolist()) - vouched):
         gap = max(low - code, code - high)
         unsigned = code < 0 <= low

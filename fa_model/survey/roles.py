@@ -22,7 +22,7 @@ _DETAILS = re.compile(
     r"|-?\d{1,2}\.\d{3,}, ?-?\d{1,3}\.\d{3,}",  # a position
     re.MULTILINE,
 )
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d+ ?(秒|s|sec|min)$")
 
 
 def assign_roles(
@@ -34,27 +34,33 @@ def assign_roles(
     for draft in drafts:
         progress.checkpoint()
         in_family = bool(draft.family) and families[draft.family] >= 3
-        roles = _platform_roles(draft, platform) + _header_roles(draft)
+        roles = [role for role, names in platform.roles.items() if platform_match(draft, names)]
         if draft in rated:
             amid = {draft.number - 1, draft.number + 1} <= rated_numbers
-            member = bool(draft.heading.stem) or (in_family and not draft.heading.wording)
-            kept = ("metadata", "derived") if member else ("metadata", "derived", "demographic")
-            roles = _platform_roles(draft, platform) + [
-                role
-                for role in _header_roles(draft)
-                if (role in kept and not (member and draft.heading.stem and role == "derived"))
-                or (role == "id" and not member and not amid)
-            ]
-        elif _holds_details(draft):
-            roles.insert(0, "personal")
-        roles += _content_roles(draft, first=draft is drafts[0], in_family=in_family)
-        if {draft.name, draft.heading.header} & set(options.not_personal):
+            roles += _rating_roles(draft, in_family=in_family, amid=amid)
+        else:
+            roles += _header_roles(draft)
+            roles += _content_roles(draft, first=draft is drafts[0], in_family=in_family)
+            if _holds_details(draft) or (_are_names(draft) if "id" in roles else _is_prose(draft)):
+                roles.append("personal")
+        names = {draft.name, draft.heading.header}
+        if not names.isdisjoint(options.personal):
+            roles = ["personal"]
+        elif not names.isdisjoint(options.not_personal):
             roles = [role for role in roles if role != "personal"]
-        elif "personal" in roles or {draft.name, draft.heading.header} & set(options.personal):
-            roles = ["personal"]
-        if (not roles and draft not in rated and _is_free_text(draft, options)) or (roles[:1] == ["id"] and _are_names(draft, options)):
-            roles = ["personal"]
-        draft.role = roles[0] if roles else None
+        draft.role = "personal" if "personal" in roles else next(iter(roles), None)
+
+
+def _rating_roles(draft: Draft, *, in_family: bool, amid: bool) -> list[Role]:
+    """Ratings tell nobody's address, and within a block “Income” or “E-mail” is an item."""
+    member = bool(draft.heading.stem) or (in_family and not draft.heading.wording)
+    possible = {
+        "metadata": True,
+        "derived": not draft.heading.stem,
+        "demographic": not member,
+        "id": not member and not amid,
+    }
+    return [role for role in _header_roles(draft) if possible.get(role)]
 
 
 def platform_match(draft: Draft, pattern: str) -> bool:
@@ -64,10 +70,6 @@ def platform_match(draft: Draft, pattern: str) -> bool:
     if re.fullmatch(r"V\d+", heading.name):
         names.append(heading.wording * (not heading.stem))
     return any(re.fullmatch(pattern, name, re.IGNORECASE) for name in names if name)
-
-
-def _platform_roles(draft: Draft, platform: Platform) -> list[Role]:
-    return [role for role, pattern in platform.roles.items() if platform_match(draft, pattern)]
 
 
 def _header_roles(draft: Draft) -> list[Role]:
@@ -105,14 +107,14 @@ def _holds_details(draft: Draft) -> bool:
     numbers = numbers[~np.isnan(numbers)]
     # Mobile numbers in China, which a spreadsheet stores as numbers, unlike serial ids.
     mobile = (numbers >= 13e9) & (numbers < 20e9) & (numbers % 1 == 0)
-    return len(numbers) > 2 and bool(mobile.all()) and np.ptp(numbers) > 1e9
+    return len(numbers) > 2 and bool(mobile.all() and np.ptp(numbers) > 1e9)
 
 
 def _content_roles(draft: Draft, *, first: bool, in_family: bool) -> list[Role]:
     words, values = draft.cells.words, draft.values
     if values is None:
         sample = words[:50]
-        if sample and sum(bool(_DATE.match(word)) for word in sample) > 0.8 * len(sample):
+        if _are_dates(words):
             return ["metadata"]
         unique = len(words) > max(0.95 * len(draft.cells), 3)
         coded = all(re.search(r"\d", word) and " " not in word for word in sample)
@@ -126,18 +128,20 @@ def _content_roles(draft: Draft, *, first: bool, in_family: bool) -> list[Role]:
     return ["id"] if rising or numbered or (first and distinct and not in_family) else []
 
 
-def _is_free_text(draft: Draft, options: ImportOptions) -> bool:
+def _is_prose(draft: Draft) -> bool:
     """People write names and much else in an open answer, so it counts as personal."""
     words = draft.cells.words
-    if draft.values is not None or not words or draft.name in options.not_personal:
+    if draft.values is not None or not words or _are_dates(words):
         return False
-    answers = np.count_nonzero(draft.cells.codes >= 0)
-    return len(words) > min(4 * MOST_ANSWERS, 0.5 * answers)
+    return len(words) > min(4 * MOST_ANSWERS, 0.5 * np.count_nonzero(draft.cells.codes >= 0))
 
 
-def _are_names(draft: Draft, options: ImportOptions) -> bool:
-    if draft.name in options.not_personal:
-        return False
+def _are_dates(words: Sequence[str]) -> bool:
+    """Or times, or durations such as “95 s”."""
+    return sum(bool(_DATE.match(word)) for word in words[:50]) > 0.8 * len(words[:50])
+
+
+def _are_names(draft: Draft) -> bool:
     words = draft.cells.words[:500]
     names = sum(bool(re.fullmatch(r"[^\W\d_]{2,}(?:[ ,.'_-]+[^\W\d_]+)*\.?", w)) for w in words)
     return names > 0.1 * len(words)

@@ -167,7 +167,7 @@ def _mapping(family: _Family, options: ImportOptions) -> tuple[Mapping | None, s
             return given, set()
     doubts = set(filter(vocabulary.is_doubt, counts))
     rare = {a for a, n in counts.items() if n <= max(1, 0.005 * counts.total())}
-    rare -= set(filter(vocabulary.is_answer, rare))
+    rare = {answer for answer in rare if not vocabulary.is_answer(answer)}
     real = {spelling(code) for code in options.real_answers if isinstance(code, str)}
     for aside in (set(), doubts - real, (doubts | rare) - real):
         strengths = _strengths(set(counts) - aside, family.drafts)
