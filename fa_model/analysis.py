@@ -27,7 +27,7 @@ from fa_model.notices import Fix, InputError
 from fa_model.options import SIMULATIONS, Options
 from fa_model.parallel import generator
 from fa_model.phrases import counted
-from fa_model.retention import ParallelAnalysis, parallel_analysis
+from fa_model.retention import ParallelAnalysis, parallel_analysis, suggested_factors
 from fa_model.rotation import Rotated, rotations
 from fa_model.survey import Dataset, select_items
 
@@ -142,7 +142,7 @@ class Analysis:
         seed = self.options.seed
 
         def simulate() -> ParallelAnalysis:
-            answers = self.answers() if self.has_answers else None
+            answers = None if self.options.correlation == "pearson" else self.answers()
             return parallel_analysis(
                 self.correlations, answers, simulations=simulations, seed=seed, reduced=reduced
             )
@@ -155,9 +155,19 @@ class Analysis:
         return p if self.options.method == "pca" else max_factors(p)
 
     @property
+    def supported_factors(self) -> int:
+        """The count of the full-matrix Pearson parallel analysis, which may be 0."""
+        pearson, seed = self.pearson, self.options.seed
+        _ = pearson.matrix
+        return pearson.cached(
+            ("supported", seed),
+            lambda: suggested_factors(pearson.correlations, simulations=SIMULATIONS, seed=seed),
+        )
+
+    @property
     def suggested_factors(self) -> int:
         """The q that a file opens at."""
-        return min(max(self.pearson.parallel(reduced=False).factors, 1), self.largest_factors)
+        return min(max(self.supported_factors, 1), self.largest_factors)
 
     # Solutions
 
@@ -211,8 +221,9 @@ def _digest(matrix: Array) -> Hashable:
 
 def _require_item_count(count: int) -> None:
     if count < FEWEST_ITEMS:
+        chosen = f"only {counted(count, 'is', 'are')}" if count else "none is"
         raise InputError(
-            f"Factor analysis needs at least three items, and {counted(count, 'is', 'are')} chosen.",
+            f"Factor analysis needs at least three items, and {chosen} chosen.",
             kind="too_few_items",
         )
     if count > MOST_ITEMS:

@@ -27,7 +27,11 @@ from fa_model.solution.tree import FactorTree
 STATISTIC = Format("number", 1)
 EIGENVALUE = Format("number", 3)
 WEAKEST_LINK = 0.3  # in the factor tree
-_RULES = {"lr_not_rejected": "first not rejected", "lr_largest_p": "largest p", "bic": "lowest BIC"}
+_RULES = {
+    "lr_not_rejected": "Smallest q not rejected",
+    "lr_largest_p": "largest p",
+    "bic": "lowest BIC",
+}
 
 
 def lr_table(
@@ -46,22 +50,32 @@ def lr_table(
         Heading("Variance", "The share of the items' variance that the factors explain."),
         Heading("Heywood", "Items left with no specific variance."),
         Heading("Thin", "Factors with fewer than three salient items."),
-        Heading("Note"),
     ]
     rows = [_lr_row(row, rules, uncorrected) for row in candidates]
     note = (
         "Every row is a maximum likelihood fit, and χ² has Bartlett's correction. Heywood = items "
         "with no specific variance; thin = factors with fewer than three salient items."
     )
-    withheld = dict.fromkeys(row.fit.withheld for row in candidates if row.fit.withheld)
-    return Table("lr", "Likelihood-Ratio Tests", top, rows, " ".join([note, *withheld]))
+    verdict = f"{lr_verdict(candidates, items)} " * whole
+    return Table("lr", "Likelihood-Ratio Tests", top, rows, verdict + note)
+
+
+def lr_verdict(candidates: Sequence[Candidate], items: int) -> str:
+    """What the marked cells say or, where there are no tests, why not."""
+    rules = lr_rules(candidates, items)
+    marks = [f"{text}: {rules[name] or 'not reached'}" for name, text in _RULES.items()]
+    sentences = [f"{'; '.join(marks)}."]
+    if all(row.fit.p_value is None for row in candidates):
+        sentences = [candidates[0].fit.withheld]
+    if unsettled := [row.factors for row in candidates if not row.converged]:
+        sentences.append(f"Not converged at q = {listing(unsettled)}.")
+    return " ".join(sentences)
 
 
 def _lr_row(row: Candidate, rules: Mapping[str, int | None], uncorrected: bool) -> Row:
     fit = row.fit
     met = [name for name in _RULES if rules.get(name) == row.factors]
     by_p = [_RULES[name] for name in met if name != "bic"]
-    remarks = [_RULES[name] for name in met] + ["not converged"] * (not row.converged)
     cells = [
         number(row.factors, COUNT),
         number(fit.chi_square, STATISTIC)._replace(tip=fit.withheld),
@@ -73,7 +87,6 @@ def _lr_row(row: Candidate, rules: Mapping[str, int | None], uncorrected: bool) 
         number(row.variance_explained, PERCENT),
         number(len(row.heywood), COUNT)._replace(tip=listing(row.heywood)),
         number(row.thin_factors, COUNT),
-        Cell(", ".join(remarks)),
     ]
     return Row(cells, key=row.factors)
 

@@ -41,6 +41,7 @@ class Points:
     size: float = 5  # points across
     shape: Literal["dot", "ring", "arrow"] = "dot"  # the arrow points right
     legend: str = ""
+    tips: Sequence[str] = ()  # one a point, for the screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class Heat:
 
     values: Array
     limit: float = 1
+    names: Sequence[str] = ()  # of the rows and columns, for tooltips
 
 
 Mark = Line | Points | Bars | Texts | Heat

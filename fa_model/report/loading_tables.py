@@ -29,6 +29,12 @@ Matrix = Literal["rotated", "structure", "unrotated"]
 
 COMMUNALITY = Heading("h²", "Communality: the item's variance that the factors explain.")
 SPECIFIC = Heading("ψ", "Specific variance: the item's variance that the factors leave over.")
+_BADGES = {
+    "weak": "weak",
+    "cross-loading": "cross",
+    "low communality": "low h²",
+    "Heywood case": "Heywood",
+}
 
 
 def item_label(item: str, wording: str) -> str:
@@ -87,18 +93,17 @@ def screen_table(result: Result, matrix: Matrix, order: Iterable[int]) -> Table:
         tip = f"{top[k].text} explains {text} of the items' variance."
         top[k] = top[k]._replace(text=f"{top[k].text}\n{text}", tip=tip)
     top.append(COMMUNALITY._replace(text=f"h²\n{PERCENT.text(shares.sum())}"))
-    top.append(Heading("Flags", "Weak, cross-loading and low-communality items."))
     labels, style = item_labels(result), _format(result)
     common, specific = result.communalities.tolist(), result.uniquenesses.tolist()
     bars = result.shares.tolist()
     rows = []
     for j in order:
+        flags = [*["Heywood case"] * (j in result.extraction.heywood), *result.grouping.flags[j]]
+        badge = " · ".join(_BADGES[flag] for flag in flags)
+        stub = Cell(labels[j], tip=", ".join(flags).capitalize(), badge=badge)
         tip = f"Common variance {style.text(common[j])}, specific {style.text(specific[j])}"
-        flags = [*result.grouping.flags[j], *["Heywood case"] * (j in result.extraction.heywood)]
-        last = [Cell(common[j], style, bar=bars[j], tip=tip), Cell(", ".join(flags))]
-        rows.append(
-            Row([Cell(labels[j], marked=bool(flags)), *cells[j], *last], key=result.items[j])
-        )
+        share = Cell(common[j], style, bar=bars[j], tip=tip)
+        rows.append(Row([stub, *cells[j], share], key=result.items[j]))
     return Table("screen", _title(result, matrix), [Heading("Item"), *top], rows, _note(result))
 
 

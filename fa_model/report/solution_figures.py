@@ -10,6 +10,7 @@ from fa_model.phrases import decimal
 from fa_model.report.figure import (
     Axis,
     Bars,
+    Colour,
     Figure,
     Heat,
     Line,
@@ -119,8 +120,8 @@ def path_diagram(result: Result) -> Figure:
         x = np.append(np.linspace(0.16, 0.4, len(bend)), 0.525)
         y = np.append(heights[k] + (row - heights[k]) * bend, row)
         value = loadings[row, k]
-        colour = "negative" if value < 0 else "positive"
-        marks.append(Line(x, y, colour, 0.3 + 1.8 * value**2, dashed=value < 0))  # type: ignore[arg-type]
+        colour: Colour = "negative" if value < 0 else "positive"
+        marks.append(Line(x, y, colour, 0.3 + 1.8 * value**2, dashed=value < 0))
     rows = np.flatnonzero(salient.any(axis=1))
     # Where an item has several paths, their loadings read from the upper factor down.
     down = np.argsort(heights)
@@ -140,7 +141,8 @@ def path_diagram(result: Result) -> Figure:
         Texts([0.16] * len(names), heights, names, frame="round"),
     ]
     panel = Panel(Axis((0, 1), visible=False), Axis((p - 0.2, -0.8), visible=False), marks)
-    note = f"Paths are loadings of {decimal(result.options.salient)} or more; dashed ones are negative."
+    least = decimal(result.options.salient)
+    note = f"Paths are loadings of {least} or more; dashed ones are negative."
     if result.rotated.oblique:
         note += " Arcs are correlations of .20 or more."
     return Figure("path", "Path Diagram", [panel], (7, 0.4 + 0.26 * p), note=note)
@@ -183,7 +185,7 @@ def _heat_map(key: str, title: str, result: Result, values: Array, limit: float)
     names = [(row, shorten(result.items[j], 14)) for row, j in enumerate(order)]
     edges = np.flatnonzero(np.diff(result.grouping.primary[order])) + 0.5
     marks = [
-        Heat(values[np.ix_(order, order)], limit),
+        Heat(values[np.ix_(order, order)], limit, [name for _, name in names]),
         Line(*strokes(edges, -0.5, edges, p - 0.5), "muted", 0.6),
         Line(*strokes(-0.5, edges, p - 0.5, edges), "muted", 0.6),
     ]
@@ -212,7 +214,7 @@ def _plane(
     strong = np.maximum(np.abs(x), np.abs(y)) >= result.options.salient
     marks: list[Mark] = [
         _cross(reach),
-        Points(x[~strong], y[~strong], "muted", 3.5),
+        Points(x, y, "muted", 3.5, tips=item_labels(result)),
         Points(x[strong], y[strong]),
         *_point_labels(x, y, [shorten(item, 14) for item in result.items], reach, inches),
     ]

@@ -38,6 +38,7 @@ class Cell(NamedTuple):
     shade: float | None = None  # −1 to 1 on the diverging colour scale
     bar: float | None = None  # a share, drawn as a bar beside the number
     tip: str = ""
+    badge: str = ""  # a word or two beside a stub
 
     @property
     def text(self) -> str:

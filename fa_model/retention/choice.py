@@ -145,7 +145,7 @@ class FactorChoice:
     def _hull(self) -> int | None:
         analysis = self.analysis
         progress.report("Comparing the criteria")
-        upper = min(analysis.parallel(reduced=True).factors + 1, self.largest)
+        upper = min(max(analysis.parallel(reduced=True).factors + 1, 3), self.largest)
         fits = map_parallel(lambda q: analysis.extraction(q, "ml").loadings, range(1, upper + 1))
         return hull(analysis.correlations, fits)
 

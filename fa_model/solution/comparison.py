@@ -58,6 +58,7 @@ def align(result: Result, reference: Result) -> Aligned:
 def compare(result: Result, pinned: tuple[Options, ...] = ()) -> Comparison:
     """`result` beside the pinned solutions or, without any, between q − 1 and q + 1."""
     reference = align(result, result)
+    pinned = tuple(options for options in pinned if options != result.options)
     others = map_parallel(
         lambda options: align(solve(result.dataset, options), result), pinned or neighbours(result)
     )

@@ -52,7 +52,7 @@ def _drop(result: "Result", items: tuple[str, ...]) -> tuple[Fix, ...]:
 
 
 def _no_factor(result: "Result") -> Iterator[Notice]:
-    if result.factors == 1 and result.analysis.pearson.parallel(reduced=False).factors == 0:
+    if result.factors == 1 and result.analysis.supported_factors == 0:
         message = (
             "Parallel analysis supports no factor: the items are no more related than random "
             "answers would be. One factor is shown only for reference."

@@ -1,0 +1,5 @@
+import sys
+
+from fa_gui.app import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""The few things that the window has to ask in a dialog."""

@@ -1,0 +1,59 @@
+"""The manual, which needs no network, and the About box."""
+
+import re
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
+
+from fa_gui import resources
+from fa_gui.widgets import Dialog, button, column, label, row
+from fa_model.version import CITATION, __version__
+
+
+def manual_pages() -> dict[str, QUrl]:
+    """Titles and files, in the order in which the manual's index links to them."""
+    index = resources.MANUAL / "README.md"
+    links = re.findall(r"\[([^]]+)\]\(([^)]+\.md)\)", index.read_text("utf-8"))
+    return {title: QUrl.fromLocalFile(resources.MANUAL / name) for title, name in links}
+
+
+class Manual(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Latens manual")
+        pages = manual_pages()
+        self.contents = QListWidget(maximumWidth=230, accessibleName="Contents", spacing=2)
+        self.contents.addItems(list(pages))
+        self.page = QTextBrowser(openLinks=False, accessibleName="Page")
+        self.page.document().setDocumentMargin(18)
+        self.page.anchorClicked.connect(self._follow)
+        self.contents.currentTextChanged.connect(lambda title: self._follow(pages[title]))
+        self.contents.setCurrentRow(0)
+        self.lay_out(row(self.contents, self.page, spacing=10))
+        self.resize(1040, 660)
+
+    def _follow(self, link: QUrl) -> None:
+        target = self.page.source().resolved(link)
+        if target.isLocalFile() and target.path().endswith(".md"):
+            self.page.setSource(target)
+
+
+class About(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "About Latens")
+        icon = QLabel(pixmap=QIcon(str(resources.ICON)).pixmap(56, 56))
+        name = label(f"Latens {__version__}", "title")
+        what = label("Exploratory factor analysis. Your data never leaves this computer.", "muted")
+        citation = label(CITATION, wrap=True)
+        citation.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        copy = button(
+            "Copy citation", lambda: QGuiApplication.clipboard().setText(CITATION), "link"
+        )
+        credit = label(
+            "Built on NumPy, SciPy, pandas, Qt for Python (LGPL), pyqtgraph and Matplotlib. The "
+            "examples are from the R packages psychTools and lavaan (GPL ≥ 2).",
+            "muted",
+            wrap=True,
+        )
+        heading = row(icon, column(name, what, spacing=2), None, spacing=14)
+        self.lay_out(heading, label("Please cite", "title"), citation, row(copy, None), credit)

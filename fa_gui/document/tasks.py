@@ -1,0 +1,74 @@
+"""What the document's jobs do on their worker threads.
+
+The engine is imported inside the functions, so that the window appears before pandas and SciPy.
+"""
+
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import fa_model as fa
+from fa_gui.document.history import Study
+from fa_model.notices import Notice
+
+if TYPE_CHECKING:
+    from fa_model.result import Result
+    from fa_model.survey import Dataset, ImportOptions
+
+Opened = tuple[Study, Notice | None]  # with what bars its analysis, if anything
+
+
+def load_libraries() -> None:
+    for name in ("fa_model.report.sections", "fa_model.project", "pyqtgraph"):
+        import_module(name)
+
+
+def open_file(path: Path, codebook: Path | None = None) -> Opened:
+    if path.suffix.lower() == ".latens":
+        project = fa.open_project(path)
+        return Study(project.dataset, project.options, project.pinned), None
+    return _tried(fa.read(path, codebook=codebook))
+
+
+def open_text(text: str) -> Opened:
+    from fa_model.survey import read_paste
+
+    return _tried(read_paste(text))
+
+
+def _tried(dataset: "Dataset") -> Opened:
+    study = Study(dataset, fa.Options())
+    try:
+        fa.analyze(dataset)
+    except fa.InputError as error:
+        # A question about the file is not a fault in it.
+        asked = {question.kind for question in dataset.questions}
+        return study, None if error.notice.kind in asked else error.notice
+    return study, None
+
+
+def reread(dataset: "Dataset", decisions: "ImportOptions") -> "Dataset":
+    from fa_model import survey
+
+    return survey.reread(dataset, decisions)
+
+
+def solve(study: Study) -> "Result":
+    """A result with everything that the window reads from it on the GUI thread."""
+    result = fa.analyze(study.dataset, study.options)
+    _ = result.notices, result.grouping
+    return result
+
+
+def fit_ahead(result: "Result") -> None:
+    from fa_model.solution.comparison import neighbours
+
+    for options in neighbours(result):
+        solve(Study(result.dataset, options))
+
+
+def save(study: Study, path: Path, include_personal: bool) -> None:
+    from fa_model.project import Project, save_project
+
+    project = Project(study.dataset, study.options, study.pinned)
+    save_project(project, path, include_personal=include_personal)

@@ -1,0 +1,126 @@
+"""Runs work off the GUI thread. This is the only module of the window that knows about threads."""
+
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from fa_model.progress import Cancelled, Progress
+
+Publish = Callable[[Any], None]
+Work = Callable[[Publish], Any]  # may publish parts of its outcome before it returns the whole
+
+_THREADS = 16  # more than the channels in use, so that no job queues behind a long one
+_REPORT_EVERY = 0.05  # seconds
+
+
+@dataclass(eq=False)
+class Job:
+    label: str  # "" for housekeeping, which the user is not told about
+    work: Work
+    done: Callable[[Any], None]
+    failed: Callable[[BaseException], None]  # also gets Cancelled, when the user cancels
+    part: Callable[[Any], None] = lambda _: None
+    writes: bool = False  # such a job is left to finish when the window closes
+    share: float | None = None
+    progress: Progress = field(default_factory=Progress)
+    reported: float = 0
+
+
+class Jobs(QObject):
+    """One job a channel: the newest cancels the one before, whose outcome is never delivered."""
+
+    changed = Signal()
+    # One relay that lives as long as the pool, so that no QObject dies on a worker thread.
+    _relay = Signal(object)
+
+    def __init__(self, parent: QObject, load_libraries: Callable[[], None]) -> None:
+        super().__init__(parent)
+        self._pool = ThreadPoolExecutor(_THREADS, thread_name_prefix="latens-job")
+        self._running: dict[Hashable, Job] = {}
+        self._load_libraries = load_libraries
+        self._libraries: Future[None] | None = None
+        self._closed = False
+        self._relay.connect(self._call, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def idle(self) -> bool:
+        return not self._running
+
+    @property
+    def shown(self) -> list[Job]:
+        """The jobs that the user is told about, oldest first."""
+        return [job for job in self._running.values() if job.label]
+
+    def start(self, channel: Hashable, job: Job) -> None:
+        if self._closed:
+            return
+        self.drop(channel)
+        self._running[channel] = job
+        # Every job waits for the libraries: importing them from two threads at once can fail.
+        self._libraries = self._libraries or self._pool.submit(self._load_libraries)
+        self._pool.submit(self._run, channel, job, self._libraries)
+        self.changed.emit()
+
+    def drop(self, channel: Hashable) -> None:
+        if job := self._running.pop(channel, None):
+            job.progress.cancel()
+            self.changed.emit()
+
+    def cancel(self) -> None:
+        """What the Cancel button does."""
+        for channel, job in list(self._running.items()):
+            if job.label:
+                self.drop(channel)
+                job.failed(Cancelled())
+
+    def stop(self) -> None:
+        """Take no more work and deliver nothing more. Files being written are still finished."""
+        self._closed = True
+        for job in self._running.values():
+            if not job.writes:
+                job.progress.cancel()
+        self._running.clear()
+
+    def shut_down(self) -> None:
+        self.stop()
+        self._pool.shutdown()
+
+    def _run(self, channel: Hashable, job: Job, libraries: "Future[None]") -> None:
+        def post(action: Callable[[Any], None], value: Any, last: bool = False) -> None:
+            self._relay.emit(lambda: self._deliver(channel, job, action, value, last))
+
+        def note(state: tuple[str, float | None]) -> None:
+            job.label, job.share = state
+            self.changed.emit()
+
+        def listen(label: str, share: float | None) -> None:
+            if job.label and time.monotonic() - job.reported > _REPORT_EVERY:
+                job.reported = time.monotonic()
+                post(note, (label or job.label, share))
+
+        job.progress.listener = listen
+        try:
+            libraries.result()
+            with job.progress.watching():
+                post(job.done, job.work(lambda part: post(job.part, part)), last=True)
+        except BaseException as error:  # a panic in a Rust library is not an Exception
+            post(job.failed, error, last=True)
+        finally:
+            job.progress.listener = None
+
+    def _deliver(
+        self, channel: Hashable, job: Job, action: Callable[[Any], None], value: Any, last: bool
+    ) -> None:
+        if self._running.get(channel) is not job:
+            return
+        if last:
+            del self._running[channel]
+            self.changed.emit()
+        action(value)
+
+    def _call(self, action: Callable[[], None]) -> None:
+        action()

@@ -1,0 +1,171 @@
+"""Wires the document, the actions and the views together."""
+
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import QAction, QActionGroup, QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QMenu, QSizePolicy, QStackedWidget, QToolButton, QWidget
+
+from fa_gui import actions, resources, theme
+from fa_gui.commands import Commands, recent_files
+from fa_gui.document import Document
+from fa_gui.views.notices import NoticeBar
+from fa_gui.views.status import StatusBar
+from fa_gui.views.welcome import Welcome
+from fa_gui.widgets import Elided, button, column, literal, row
+
+if TYPE_CHECKING:
+    from fa_gui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__(acceptDrops=True)
+        self.document = Document(self)
+        self.commands = Commands(self, self.document)
+        self.files = self.commands.files
+        self.welcome = Welcome(self.commands)
+        self.notices = NoticeBar(self.document)
+        self.status = StatusBar(self.document)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.welcome)
+        self.setCentralWidget(centre := QWidget())
+        centre.setLayout(layout := column(self._stack, self.notices, spacing=0))
+        layout.setStretch(0, 1)
+        self.setStatusBar(self.status)
+        self._table: dict[str, actions.Action] = {}
+        self.action: dict[str, QAction] = {}
+        self._build_toolbar(self._build_menus())
+        self._may_close = False
+        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        if geometry := QSettings().value("geometry"):
+            self.restoreGeometry(geometry)
+        self.notices.review_asked.connect(self.commands.review_import)
+        self.document.loaded.connect(lambda: self.workspace)
+        self.document.opened.connect(lambda: self._stack.setCurrentWidget(self.workspace))
+        self.document.changed.connect(self._follow)
+        self._follow()
+        QTimer.singleShot(0, self, self.document.load_libraries)
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from fa_gui.workspace import Workspace  # it needs the libraries that load behind the window
+
+        workspace = Workspace(self.document, self.files)
+        workspace.export_asked.connect(lambda key: self.action[key].trigger())
+        self._stack.addWidget(workspace)
+        return workspace
+
+    def show_tab(self, name: str) -> None:
+        self.workspace.show_tab(name)
+
+    def _build_menus(self) -> dict[str, QMenu]:
+        menus = {}
+        for title, groups in actions.menus(self).items():
+            menu = menus[title.replace("&", "")] = self.menuBar().addMenu(title)
+            for group in groups:
+                menu.addSeparator()
+                self._table |= group
+                for key, entry in group.items():
+                    action = self.action[key] = QAction(entry.text, self)
+                    action.triggered.connect(lambda _=False, run=entry.run: run())
+                    if isinstance(entry.shortcut, str):
+                        action.setShortcut(entry.shortcut)
+                    else:
+                        action.setShortcuts(entry.shortcut)
+                    menu.addAction(action)
+        self._add_file_lists(menus["File"])
+        self._add_appearance(menus["View"])
+        self.personal = QAction("Include personal &columns in saved files", self, checkable=True)
+        self.personal.triggered.connect(partial(setattr, self.files, "include_personal"))
+        menus["Export"].addSeparator()
+        menus["Export"].addAction(self.personal)
+        return menus
+
+    def _add_file_lists(self, menu: QMenu) -> None:
+        self.recent, examples = QMenu("Open &recent", self), QMenu("Open an &example", self)
+        self.recent.aboutToShow.connect(self._list_recent)
+        for title, paths in resources.EXAMPLE_FILES.items():
+            examples.addAction(title, partial(self.files.open, *paths))
+        for submenu in (self.recent, examples):
+            menu.insertMenu(self.action["paste"], submenu)
+
+    def _list_recent(self) -> None:
+        self.recent.clear()
+        for path in recent_files():
+            self.recent.addAction(literal(path.name), partial(self.files.open, path))
+        if self.recent.isEmpty():
+            self.recent.addAction("None yet").setEnabled(False)
+
+    def _add_appearance(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        group, present = QActionGroup(self), QSettings().value("appearance", "system")
+        for key, text in {"system": "&System colours", "light": "&Light", "dark": "&Dark"}.items():
+            action = menu.addAction(text, partial(theme.choose, key))
+            action.setCheckable(True)
+            action.setChecked(key == present)
+            group.addAction(action)
+
+    def _build_toolbar(self, menus: dict[str, QMenu]) -> None:
+        self._toolbar = bar = self.addToolBar("Main")
+        bar.setMovable(False)
+        bar.toggleViewAction().setVisible(False)
+        for group in (("open", "save"), ("undo", "redo")):
+            for key in group:
+                self.action[key].setIconText(key.capitalize())
+                bar.addAction(self.action[key])
+            bar.addSeparator()
+        export = QToolButton(
+            objectName="primary", popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup
+        )
+        self.action["excel"].setIconText("Export to Excel")
+        export.setDefaultAction(self.action["excel"])
+        export.setMenu(menus["Export"])
+        self.summary = Elided("muted")
+        self.summary.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.summary.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.review = button("Review import", self.action["review"].trigger, "link")
+        rest = QWidget()
+        rest.setLayout(layout := row(export, self.summary, self.review, spacing=12))
+        layout.setStretch(1, 1)
+        rest.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        bar.addWidget(rest)
+
+    def _follow(self) -> None:
+        document, history = self.document, self.document.history
+        for key, action in self.action.items():
+            action.setEnabled(self._table[key].enabled(document))
+        self._toolbar.setVisible(history is not None)
+        self.personal.setChecked(self.files.include_personal)
+        self.setWindowTitle(
+            f"{self.files.title.replace('[*]', '')}[*] – Latens" if history else "Latens[*]"
+        )
+        self.setWindowModified(document.unsaved)
+        if history:
+            self.summary.setText(document.study.dataset.summary)
+            self.action["undo"].setText(literal(f"Undo {history.step.what}"))
+            self.action["redo"].setText(
+                literal(f"Redo {history.after[-1].what if history.after else ''}")
+            )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        url = next(url for url in event.mimeData().urls() if url.isLocalFile())
+        self.files.open(Path(url.toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close:
+            self.commands.keep_work(self._allow_close)
+        event.setAccepted(self._may_close)
+        if self._may_close:
+            QSettings().setValue("geometry", self.saveGeometry())
+            self.document.jobs.stop()
+
+    def _allow_close(self) -> None:
+        self._may_close = True
+        QTimer.singleShot(0, self, self.close)  # for when a save had to finish first

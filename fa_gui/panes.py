@@ -1,0 +1,192 @@
+"""What the tabs are made of: a page that follows the document, and panes that fill themselves."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from fa_gui.dialogs.files import IMAGES, ask_save_path
+from fa_gui.document import Document, Files
+from fa_gui.plots.figure import FigureView
+from fa_gui.tables.report import ReportTable
+from fa_gui.widgets import Choice, Part, Veil, button, column, label, row
+from fa_model.report.figure import Figure
+from fa_model.report.table import Table
+from fa_model.result import Result
+
+Content = Table | Figure | str
+
+
+class Page(QWidget):
+    """A tab. It computes nothing while it is hidden."""
+
+    def __init__(self, document: Document, files: Files) -> None:
+        super().__init__()
+        self.document, self.files = document, files
+        self._panes: list[Pane] = []
+        document.changed.connect(self.sync)
+
+    def refresh(self, result: Result) -> None:
+        raise NotImplementedError
+
+    def pane(self, *controls: Part, fit: bool = False, notes: bool = True) -> "Pane":
+        self._panes.append(Pane(self, controls, fit, notes))
+        return self._panes[-1]
+
+    def sync(self) -> None:
+        if self.isVisible():
+            if self.document.current:
+                self.refresh(self.document.current)
+            for pane in self._panes:
+                pane.update_staleness()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.sync()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for pane in self._panes:
+            pane.query.abandon()
+
+
+class Pane(QFrame):
+    """A card with controls above a table, a figure or a sentence, dimmed while that is stale."""
+
+    picked = Signal(object)  # the key of a table's row
+    clicked = Signal(float, float)  # a point of a figure
+
+    def __init__(self, page: Page, controls: tuple[Part, ...], fit: bool, notes: bool) -> None:
+        super().__init__()
+        self.setObjectName("card")
+        self._document, self._files, self._fit, self._notes = page.document, page.files, fit, notes
+        self.content: Content = ""
+        self.outdated = False  # for a reason that only the page knows
+        self.query = page.document.query(self, "Preparing the view")
+        self.query.changed.connect(self._follow_query)
+        page.document.opened.connect(lambda: self.present(""))
+        self.sentence = label(style="muted", wrap=True)
+        self.sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._table: ReportTable | None = None
+        self._figure: FigureView | None = None
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.sentence)
+        self.note = label(style="muted", wrap=True)
+        self.note.hide()
+        self.take = button("Copy", self._take, "link")
+        self.veil = Veil(self._stack)
+        self._controls = column(row(*controls, None, self.take), spacing=2)
+        layout = column(self._controls, self._stack, self.note, spacing=4)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(8, 6, 6, 6)
+        self.setLayout(layout)
+
+    def add_row(self, *controls: Part) -> None:
+        self._controls.addLayout(row(*controls))
+
+    @property
+    def table(self) -> ReportTable:
+        if self._table is None:
+            self._table = ReportTable()
+            self._table.picked.connect(self.picked)
+            self._table.delete_pressed.connect(self.drop_selected)
+            self._add(self._table)
+        return self._table
+
+    @property
+    def figure(self) -> FigureView:
+        if self._figure is None:
+            self._figure = FigureView(self._fit)
+            self._figure.clicked.connect(self.clicked)
+            save = QAction("Save figure…", self._figure)
+            save.triggered.connect(self._take)
+            self._figure.addAction(save)
+            self._figure.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+            self._add(self._figure)
+        return self._figure
+
+    def _add(self, view: QWidget) -> None:
+        self._stack.addWidget(view)
+        self.setTabOrder(self.take, view)
+
+    def load(self, key: Hashable, build: Callable[[], Content]) -> None:
+        """Build the content on a worker thread, unless `key` says that it is here already."""
+        self.query.ask(key, lambda _: build())
+
+    def present(self, content: Content) -> None:
+        self.content = content
+        if isinstance(content, Table):
+            self._stack.setCurrentWidget(self.table)
+            self.table.show_table(content)
+        elif isinstance(content, Figure):
+            self._stack.setCurrentWidget(self.figure)
+            self.figure.show_figure(content)
+        else:
+            self._stack.setCurrentWidget(self.sentence)
+            self.sentence.setText(content)
+        self.take.setText("Save…" if isinstance(content, Figure) else "Copy")
+        self.take.setAccessibleName("Save figure" if isinstance(content, Figure) else "Copy table")
+        if self._notes:
+            self.set_note("" if isinstance(content, str) else content.note)
+        self.update_staleness()
+
+    def set_note(self, text: str) -> None:
+        self.note.setText(text)
+        self.note.setVisible(bool(text))
+
+    def update_staleness(self) -> None:
+        waiting = self.query.running or (self.query.value is not None and not self.query.fresh)
+        stale = self._document.stale or waiting or self.outdated
+        self.veil.set_stale(stale)
+        self.take.setEnabled(not stale and not isinstance(self.content, str))
+
+    def selected_items(self) -> list[str]:
+        result = self._document.result
+        keys = self._table.selected_keys() if self._table else []
+        return [key for key in keys if result and isinstance(key, str) and key in result.items]
+
+    def drop_selected(self) -> None:
+        if items := self.selected_items():
+            self._document.drop(items)
+
+    def _follow_query(self) -> None:
+        if self.query.problem:
+            self.present(self.query.problem.message)
+        elif self.query.fresh:
+            self.present(self.query.value)
+        self.update_staleness()
+
+    def _take(self) -> None:
+        content = self.content
+        if isinstance(content, Table):
+            self.table.copy()
+        elif isinstance(content, Figure):
+            name = f"{self._files.title} {content.title.lower()}"
+            if path := ask_save_path(self, "Save figure", name, IMAGES):
+                self._files.write(path, lambda: _save_figure(content, path))
+
+
+def _save_figure(figure: Figure, path: Path) -> None:
+    from fa_model.writing.images import save_figure  # matplotlib is slow to load
+
+    save_figure(figure, path)
+
+
+class FactorPair(QWidget):
+    """Chooses the two factors on a plot's axes."""
+
+    picked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.across, self.up = Choice("Horizontal axis"), Choice("Vertical axis")
+        self.setLayout(row(self.across, label("against", "muted"), self.up))
+        self.across.picked.connect(self.picked)
+        self.up.picked.connect(self.picked)
+
+    def choose(self, result: Result) -> tuple[int, int]:
+        for axis in (self.across, self.up):
+            axis.offer(dict(enumerate(result.factor_names)))
+        if self.up.value == self.across.value:
+            self.up.select((self.across.value + 1) % result.factors)
+        return self.across.value, self.up.value

@@ -1,0 +1,1 @@
+"""Draws any report figure with pyqtgraph."""

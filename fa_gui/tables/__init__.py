@@ -1,0 +1,1 @@
+"""Table views: one for the respondents, and one for any report table."""

@@ -1,0 +1,180 @@
+"""The respondents' answers, served straight from the columns' arrays."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QRect, Qt, Signal
+from PySide6.QtGui import QAction, QPainter
+from PySide6.QtWidgets import QWidget
+
+from fa_gui import theme
+from fa_gui.tables.clipboard import copy_table
+from fa_gui.tables.grid import CENTRE, HORIZONTAL, LEFT, PADDING, RIGHT, Grid
+from fa_model.arrays import Indices, Mask
+from fa_model.report.table import Cell, Heading, Row, Table
+from fa_model.survey import Dataset
+from fa_model.survey.dataset import Column
+
+_MOST_COPIED = 200_000  # cells; more would stall the window, and belongs in an export
+_SAMPLED_ROWS = 8  # for the width of a column
+
+
+class DataTable(Grid):
+    refused = Signal(str)
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setAccessibleName("Data")
+        self._dataset: Dataset | None = None
+        self._columns: list[Column] = []
+        self._numbers: Indices = np.zeros(0, int)  # of the rows in the file
+        self._order: Indices = self._numbers
+        self._used: Mask = np.zeros(0, bool)
+        self._items: frozenset[str] = frozenset()
+        self._sorted: tuple[int, bool] | None = None  # the column, and whether descending
+        self.top.setFixedHeight(2 * self.line + 8)
+        self.top.sectionClicked.connect(self.sort_by)
+        sort = QAction("Sort by this column", self, shortcut="Alt+S")
+        sort.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        sort.triggered.connect(lambda: self.sort_by(self.currentIndex().column()))
+        self.addAction(sort)
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        if dataset is self._dataset:
+            return
+        self._dataset, self._sorted = dataset, None
+        self._columns, self._numbers = list(dataset.columns), dataset.rows
+        self._used = dataset.kept
+        if dataset.matrix is not None:
+            pairs = zip(dataset.columns, dataset.matrix.T, strict=True)
+            self._columns = [Column(c.name, c.number, c.wording, values=x) for c, x in pairs]
+            self._numbers = np.arange(1, len(self._columns) + 1)
+            self._used = np.ones(len(self._columns), bool)
+        self._items = frozenset(dataset.blocks[0].items if dataset.blocks else ())
+        self._order = np.arange(len(self._numbers))
+        self.reshape(len(self._order), len(self._columns))
+        self._measure()
+
+    def mark(self, items: tuple[str, ...], used: Mask) -> None:
+        """Show which columns and rows the analysis rests on."""
+        self._items = frozenset(items)
+        if len(used) == len(self._used):
+            self._used = used
+        self._repaint()
+
+    def sort_by(self, column: int) -> None:
+        """Ascending, then descending, then file order again. Missing cells come last."""
+        if column < 0:
+            return
+        self._sorted = {(column, False): (column, True), (column, True): None}.get(
+            self._sorted or (-1, False), (column, False)
+        )
+        self._order = np.arange(len(self._order))
+        if self._sorted:
+            keys = _sort_keys(self._columns[column], len(self._order))
+            self._order = np.argsort(-keys if self._sorted[1] else keys, kind="stable")
+        self._repaint()
+
+    def value(self, row: int, column: int) -> float | str | None:
+        source, place = self._columns[column], self._order[row]
+        if source.values is not None:
+            return None if np.isnan(number := float(source.values[place])) else number
+        return self._written(source, place)
+
+    def text(self, row: int, column: int) -> str:
+        value = self.value(row, column)
+        return f"{value:.12g}" if isinstance(value, float) else value or ""
+
+    def tip(self, row: int, column: int) -> str:
+        written = self._written(self._columns[column], self._order[row])
+        if self.value(row, column) is None:
+            return f"Missing: {written}" if written else "Missing"
+        return written or ""
+
+    def heading(self, direction: Qt.Orientation, section: int) -> tuple[str, str]:
+        if direction == HORIZONTAL:
+            column = self._columns[section]
+            return column.name, f"Column {column.number}: {column.name}\n{column.wording}".strip()
+        place = self._order[section]
+        return str(self._numbers[place]), "" if self._used[place] else "Left out of the analysis"
+
+    def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        colours, used = theme.colours(), self._used[self._order[row]]
+        text, source = self.text(row, column), self._columns[column]
+        if not used:
+            painter.fillRect(box, colours.window)
+        painter.setFont(self.plain)
+        painter.setPen(colours.ink if used and source.name in self._items else colours.muted)
+        if text:
+            self.write(painter, box, text, LEFT if source.values is None else RIGHT)
+        elif source.values is not None:
+            if source.name in self._items:
+                painter.fillRect(box.adjusted(1, 1, -1, -1), colours.mix("negative", 0.3))
+            self.write(painter, box, "–", RIGHT)
+
+    def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:
+        colours, source = theme.colours(), self._columns[column]
+        analysed = source.name in self._items
+        upper = box.adjusted(0, 2, 0, -self.line - 6)
+        remark = "item" if analysed else {"other": "", "item": ""}.get(source.role, source.role)
+        if self._sorted and self._sorted[0] == column:
+            remark = "▼" if self._sorted[1] else "▲"
+        painter.setFont(self.bold if analysed else self.plain)
+        painter.setPen(colours.ink)
+        fits = painter.fontMetrics().horizontalAdvance(source.name) <= box.width() - 2 * PADDING
+        align = RIGHT if fits and source.values is not None else LEFT
+        self.write(painter, upper, source.name, align)
+        painter.setFont(self.plain)
+        painter.setPen(colours.negative if source.role == "personal" else colours.muted)
+        self.write(painter, upper.translated(0, self.line), remark, align)
+
+    def paint_side(self, painter: QPainter, box: QRect, row: int) -> None:
+        used = self._used[self._order[row]]
+        if not used:
+            painter.fillRect(box, theme.colours().window)
+        font = theme.tabular(self.plain)
+        font.setStrikeOut(not used)
+        painter.setFont(font)
+        painter.setPen(theme.colours().muted)
+        self.write(painter, box, str(self._numbers[self._order[row]]), CENTRE)
+
+    def copy(self) -> None:
+        """The selected block, under its column names."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(k) for k in range(selection.count())]
+        rows = sorted({r for part in parts for r in range(part.top(), part.bottom() + 1)})
+        columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)})
+        rows, columns = rows or list(range(self.shape[0])), columns or list(range(self.shape[1]))
+        if len(rows) * len(columns) > _MOST_COPIED:
+            self.refused.emit(f"Up to {_MOST_COPIED:,} cells can be copied at once. Select fewer.")
+            return
+        top = [Heading(self._columns[column].name) for column in columns]
+        body = [Row([Cell(self.value(row, column)) for column in columns]) for row in rows]
+        copy_table(Table("data", "", top, body), formatted=False)
+
+    def _measure(self) -> None:
+        width = self.fontMetrics().horizontalAdvance
+        self.side.setFixedWidth(width(str(self._numbers.max(initial=0))) + 4 * PADDING)
+        sample = range(min(self.shape[0], _SAMPLED_ROWS))
+        for k, column in enumerate(self._columns):
+            role = "" if column.role == "other" else column.role
+            texts = [column.name[:40], role, *(self.text(row, k)[:40] for row in sample)]
+            self.setColumnWidth(k, min(int(1.15 * width(max(texts, key=len))) + 3 * PADDING, 190))
+
+    def _repaint(self) -> None:
+        for part in (self, self.top, self.side):
+            part.viewport().update()
+
+    @staticmethod
+    def _written(column: Column, place: int) -> str | None:
+        if column.text is None or pd.isna(text := column.text[place]):
+            return None
+        return str(text)
+
+
+def _sort_keys(column: Column, count: int) -> np.ndarray:
+    if column.values is not None:
+        return np.asarray(column.values, float)
+    if column.text is None:
+        return np.zeros(count)
+    ranks = np.argsort(column.text.categories.astype(str).str.casefold().argsort())
+    return np.append(ranks, np.nan)[column.text.codes]

@@ -1,0 +1,178 @@
+"""A table view that paints all its visible cells in one pass.
+
+Qt's own painting calls Python several times a cell, and each call waits for the interpreter lock
+while a job runs. Its headers also visit every row of a selected column.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
+
+from fa_gui import theme
+from fa_gui.widgets import tip
+
+HORIZONTAL, VERTICAL = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+PADDING = 6
+
+Index = QModelIndex | QPersistentModelIndex
+_TOP = QModelIndex()
+
+
+class Grid(QTableView):
+    """Subclasses give the text of cells and headings, and paint them."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent, showGrid=False, cornerButtonEnabled=False)
+        self.shape = (0, 0)
+        self.plain, self.bold = theme.tabular(self.font()), theme.tabular(self.font(), bold=True)
+        self.line = self.fontMetrics().height()
+        self.top, self.side = _Header(HORIZONTAL, self), _Header(VERTICAL, self)
+        self.setHorizontalHeader(self.top)
+        self.setVerticalHeader(self.side)
+        self.side.setDefaultSectionSize(self.line + 5)
+        self.side.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self._model = _Model(self)
+        self.setModel(self._model)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
+        self.setStyleSheet(
+            "QTableCornerButton::section { background: palette(base); border: none }"
+        )
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        copy = QAction("Copy", self)
+        copy.triggered.connect(self.copy)
+        self.addAction(copy)
+
+    def reshape(self, rows: int, columns: int) -> None:
+        self._model.beginResetModel()
+        self.shape = rows, columns
+        self._model.endResetModel()
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def tip(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def heading(self, direction: Qt.Orientation, section: int) -> tuple[str, str]:
+        """Its text and its tooltip."""
+        raise NotImplementedError
+
+    def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        raise NotImplementedError
+
+    def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:
+        raise NotImplementedError
+
+    def paint_side(self, painter: QPainter, box: QRect, row: int) -> None:
+        raise NotImplementedError
+
+    def copy(self) -> None:
+        raise NotImplementedError
+
+    def write(self, painter: QPainter, box: QRect, text: str, align: Qt.AlignmentFlag) -> None:
+        inner = box.adjusted(PADDING, 0, -PADDING, 0)
+        if align == LEFT:
+            one_line = " ".join(text[:300].split())
+            text = painter.fontMetrics().elidedText(
+                one_line, Qt.TextElideMode.ElideRight, inner.width()
+            )
+        painter.drawText(inner, align, text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        else:
+            super().keyPressEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        columns, area = list(self.top.visible()), event.rect()
+        with QPainter(self.viewport()) as painter:
+            for row, y, height in self.side.visible():
+                if y <= area.bottom() and y + height > area.top():
+                    for column, x, width in columns:
+                        self.paint_cell(painter, QRect(x, y, width, height), row, column)
+            self._paint_selection(painter)
+
+    def _paint_selection(self, painter: QPainter) -> None:
+        colours, selection = theme.colours(), self.selectionModel().selection()
+        painter.setPen(colours.mix("positive", 1 if self.hasFocus() else 0.55))
+        painter.setBrush(colours.mix("positive", 0.1))
+        for k in range(selection.count()):
+            part = selection.at(k)
+            box = self.visualRect(part.topLeft()).united(self.visualRect(part.bottomRight()))
+            painter.drawRect(box.adjusted(0, 0, -1, -1))
+
+    def selectionChanged(self, selected: Any, deselected: Any) -> None:
+        super().selectionChanged(selected, deselected)
+        self.viewport().update()
+        self.side.viewport().update()
+
+
+class _Header(QHeaderView):
+    def __init__(self, direction: Qt.Orientation, grid: Grid) -> None:
+        super().__init__(direction, grid)
+        self._grid = grid
+        self.setSectionsClickable(True)
+        self.setMinimumSectionSize(8)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()  # the grid fixes it; Qt would measure a thousand sections
+
+    def visible(self) -> Iterator[tuple[int, int, int]]:
+        """Each section in view, with its position and size."""
+        across = self.orientation() == HORIZONTAL
+        last = self.logicalIndexAt((self.width() if across else self.height()) - 1)
+        for section in range(max(self.logicalIndexAt(0), 0), last + 1 or self.count()):
+            yield section, self.sectionViewportPosition(section), self.sectionSize(section)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, width, height = theme.colours(), self.width(), self.height()
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colours.paper)
+            if self.orientation() == VERTICAL:
+                for row, y, size in self.visible():
+                    self._grid.paint_side(painter, QRect(0, y, width, size), row)
+            else:
+                for column, x, size in self.visible():
+                    self._grid.paint_top(painter, QRect(x, 0, size, height), column)
+                painter.fillRect(0, height - 1, width, 1, colours.faint)
+
+
+class _Model(QAbstractTableModel):
+    """Serves selection, tooltips and screen readers."""
+
+    def __init__(self, grid: Grid) -> None:
+        super().__init__(grid)
+        self._grid = grid
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else self._grid.shape[0]
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else self._grid.shape[1]
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._grid.text(index.row(), index.column())
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self._grid.tip(index.row(), index.column()))
+        return None
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
+    ) -> Any:
+        if not 0 <= section < self._grid.shape[orientation == HORIZONTAL]:
+            return None
+        if role == Qt.ItemDataRole.DisplayRole:
+            return self._grid.heading(orientation, section)[0]
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self._grid.heading(orientation, section)[1])
+        return None

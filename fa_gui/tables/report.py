@@ -1,0 +1,279 @@
+"""Shows any report table. Its first column stays in view as the rows' header."""
+
+from dataclasses import replace
+from itertools import groupby
+
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QWidget
+
+from fa_gui import theme
+from fa_gui.tables.clipboard import copy_table
+from fa_gui.tables.grid import CENTRE, HORIZONTAL, LEFT, PADDING, RIGHT, Grid
+from fa_gui.widgets import label
+from fa_model.report.table import Cell, Table, headings
+
+_BAR = 44  # pixels
+_NARROWEST_STUB, _WIDEST_TEXT, _WIDEST_NAME, _MOST_SLACK = 210, 420, 104, 22
+_BLANK = Cell()
+
+
+class ReportTable(Grid):
+    picked = Signal(object)  # the key of a row that was clicked, or reached by keyboard
+    delete_pressed = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.table = Table("", "", headings(""), [])
+        self.emphasised: object = None  # the key of a row to show as the current one
+        self._words: set[int] = set()
+        self._widths: list[int] = []
+        self._spans: dict[int, range] = {}
+        self._corner = label(style="muted")
+        self._corner.setParent(self)
+        self._corner.setAlignment(Qt.AlignmentFlag.AlignBottom)
+        self._corner.setContentsMargins(PADDING, 0, 0, 4)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.clicked.connect(lambda index: self._pick(index.row()))
+        self.side.sectionClicked.connect(self._pick)
+
+    def show_table(self, table: Table) -> None:
+        """Replace the content. Scroll position and selection stay as they are."""
+        keys, current = set(self.selected_keys()), self.currentIndex().row()
+        bars = self.verticalScrollBar(), self.horizontalScrollBar()
+        positions = [bar.value() if table.key == self.table.key else 0 for bar in bars]
+        self.table, self._words = table, table.text_columns()
+        self.setAccessibleName(table.title)
+        self._corner.setText(table.headings[0].text)
+        self.reshape(len(table.rows), len(table.headings) - 1)
+        self._measure()
+        self._fit()
+        rows = [k for k, row in enumerate(table.rows) if row.key in keys]
+        # After a drop the selection rests on the next row, ready for another.
+        self._select(rows or [min(current, len(table.rows) - 1)] * bool(keys))
+        self.updateGeometries()
+        for bar, position in zip(bars, positions, strict=True):
+            bar.setValue(position)
+
+    def emphasise(self, key: object) -> None:
+        if key != self.emphasised:
+            self.emphasised = key
+            self.viewport().update()
+            self.side.viewport().update()
+            self.reveal()
+
+    def reveal(self) -> None:
+        for k, row in enumerate(self.table.rows):
+            if row.key == self.emphasised:
+                across = self.horizontalScrollBar().value()
+                self.scrollTo(self.model().index(k, 0))
+                self.horizontalScrollBar().setValue(across)
+
+    def selected_rows(self) -> list[int]:
+        selection = self.selectionModel().selection()
+        parts = [selection.at(k) for k in range(selection.count())]
+        return sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)})
+
+    def selected_keys(self) -> list[str | int]:
+        keys = [self.table.rows[row].key for row in self.selected_rows()]
+        return [key for key in keys if key is not None]
+
+    def copy(self) -> None:
+        """The whole table or, where several rows are selected, those."""
+        rows = [self.table.rows[row] for row in self.selected_rows()]
+        copy_table(replace(self.table, rows=rows) if len(rows) > 1 else self.table)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        before = self.currentIndex().row()
+        if event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self.delete_pressed.emit()
+            return
+        super().keyPressEvent(event)
+        if self.currentIndex().row() != before or event.key() == Qt.Key.Key_Return:
+            self._pick(self.currentIndex().row())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    # Content. Column −1 is the stub.
+
+    def cell(self, row: int, column: int) -> Cell:
+        cells = self.table.rows[row].cells
+        return cells[column + 1] if column + 1 < len(cells) else _BLANK
+
+    def text(self, row: int, column: int) -> str:
+        return self.cell(row, column).text
+
+    def tip(self, row: int, column: int) -> str:
+        cell = self.cell(row, column)
+        if isinstance(cell.value, float):
+            return cell.tip or f"{cell.value:.6g}"
+        return "\n".join(filter(None, [cell.text, cell.tip]))
+
+    def heading(self, direction: Qt.Orientation, section: int) -> tuple[str, str]:
+        if direction != HORIZONTAL:
+            return self.text(section, -1), self.tip(section, -1)
+        heading = self.table.headings[section + 1]
+        return heading.text, heading.tip or heading.text
+
+    # Painting
+
+    def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
+        cell, colours = self.cell(row, column), theme.colours()
+        self._paint_row(painter, box, row)
+        inner = box.adjusted(1, 1, 0, 0)
+        if cell.shade:
+            painter.fillRect(inner, colours.shade(cell.shade))
+        if cell.marked:
+            painter.setPen(colours.mix("highlight", 1))
+            painter.setBrush(colours.mix("highlight", 0.35))
+            painter.drawRect(inner.adjusted(0, 0, -1, -1))
+        if cell.bar is not None:
+            bar = QRect(box.right() - _BAR - PADDING, box.center().y() - 3, _BAR, 8)
+            painter.fillRect(bar, colours.faint)
+            bar.setWidth(round(_BAR * min(cell.bar, 1)))
+            painter.fillRect(bar, colours.positive)
+            box = box.adjusted(0, 0, -_BAR - PADDING, 0)
+        if cell.value is not None:
+            quiet = cell.shade is not None and not cell.bold and abs(cell.shade) < 0.3
+            painter.setFont(self.bold if cell.bold else self.plain)
+            painter.setPen(colours.muted if quiet else colours.ink)
+            self.write(painter, box, cell.text, LEFT if column + 1 in self._words else RIGHT)
+
+    def paint_side(self, painter: QPainter, box: QRect, row: int) -> None:
+        cell, colours, line = self.cell(row, -1), theme.colours(), self.table.rows[row]
+        self._paint_row(painter, box, row)
+        if self.selectionModel().isSelected(self.model().index(row, 0)):
+            painter.fillRect(box, colours.mix("positive", 0.18))
+        if cell.marked:
+            painter.fillRect(box.adjusted(0, 1, 3 - box.width(), 0), colours.highlight)
+        if cell.badge:
+            painter.setFont(self.plain)
+            pill = box.adjusted(0, 2, -3, -1)
+            pill.setLeft(pill.right() - painter.fontMetrics().horizontalAdvance(cell.badge) - 8)
+            painter.fillRect(pill, colours.mix("highlight", 0.35))
+            painter.setPen(colours.ink)
+            painter.drawText(pill, CENTRE, cell.badge)
+            box = box.adjusted(0, 0, -pill.width(), 0)
+        current = line.key is not None and line.key == self.emphasised
+        painter.setFont(self.bold if line.kind == "heading" or current else self.plain)
+        painter.setPen(colours.ink)
+        self.write(painter, box, cell.text, LEFT)
+
+    def _paint_row(self, painter: QPainter, box: QRect, row: int) -> None:
+        line, colours = self.table.rows[row], theme.colours()
+        if line.kind == "heading":
+            painter.fillRect(box, colours.window)
+        elif line.kind == "summary":
+            painter.fillRect(box.x(), box.y(), box.width(), 1, colours.muted)
+        elif line.key is not None and line.key == self.emphasised:
+            painter.fillRect(box, colours.mix("positive", 0.2))
+
+    def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:
+        colours, heading = theme.colours(), self.table.headings[column + 1]
+        span = self._spans.get(column)
+        if span and (column == span[0] or box.left() <= 0):
+            end = self.columnViewportPosition(span[-1]) + self.columnWidth(span[-1])
+            over = QRect(
+                max(box.left(), 0),
+                1,
+                min(end, self.top.width()) - max(box.left(), 0),
+                self.line + 3,
+            )
+            painter.setFont(self.bold)
+            painter.setPen(colours.ink)
+            self.write(painter, over, heading.spanner, LEFT)
+            painter.fillRect(
+                over.left() + PADDING, over.bottom(), over.width() - PADDING, 1, colours.faint
+            )
+        lines = heading.text.split("\n")
+        if self.shape[0] and self.cell(0, column).bar is not None:
+            box = box.adjusted(0, 0, -_BAR - PADDING, 0)
+        for k, text in enumerate(lines):
+            place = QRect(
+                box.x(), box.bottom() - 3 - (len(lines) - k) * self.line, box.width(), self.line
+            )
+            name = k == 0 and len(lines) > 1
+            painter.setFont(self.bold if name else self.plain)
+            painter.setPen(colours.ink if name else colours.muted)
+            fits = painter.fontMetrics().horizontalAdvance(text) <= box.width() - 2 * PADDING
+            self.write(
+                painter, place, text, RIGHT if fits and column + 1 not in self._words else LEFT
+            )
+
+    # Sizes
+
+    def _measure(self) -> None:
+        table = self.table
+        self._widths = [
+            self._natural_width(k) + 2 * PADDING + 1 for k in range(len(table.headings))
+        ]
+        self._spans = {}
+        # One spanner over all the numbers, such as "Factor loading", only repeats the title.
+        if len({heading.spanner for heading in table.headings} - {""}) > 1 or table.key != "screen":
+            for spanner, group in groupby(
+                range(self.shape[1]), lambda k: table.headings[k + 1].spanner
+            ):
+                columns = list(group)
+                if spanner:
+                    self._spans |= dict.fromkeys(columns, range(columns[0], columns[-1] + 1))
+                    self._widen(columns, QFontMetrics(self.bold).horizontalAdvance(spanner))
+        lines = max(heading.text.count("\n") for heading in table.headings) + 1
+        self.top.setFixedHeight(lines * self.line + 8 + (self.line + 4) * bool(self._spans))
+
+    def _widen(self, columns: list[int], needed: int) -> None:
+        lacking = needed + 3 * PADDING - sum(self._widths[k + 1] for k in columns)
+        for k in columns:
+            self._widths[k + 1] += max(0, lacking // len(columns))
+
+    def _natural_width(self, column: int) -> int:
+        cells = [row.cells[column] for row in self.table.rows if column < len(row.cells)]
+        plain, bold = (QFontMetrics(font).horizontalAdvance for font in (self.plain, self.bold))
+        lines = self.table.headings[column].text.split("\n")
+        title = min(max(map(bold if len(lines) > 1 else plain, lines)), _WIDEST_NAME)
+        if column == 0 or column in self._words:
+            widths = [plain(f"{cell.text[:150]}  {cell.badge}  ") for cell in cells]
+            widths += [
+                bold(row.cells[0].text)
+                for row in self.table.rows
+                if row.kind == "heading" and not column
+            ]
+            return min(max([title, *widths]), _WIDEST_TEXT)
+        # The longest text is that of the largest or the smallest number in some format.
+        numbers = sorted(
+            (c.format, c.value, k) for k, c in enumerate(cells) if isinstance(c.value, int | float)
+        )
+        groups = [list(group) for _, group in groupby(numbers, lambda entry: entry[0])]
+        extremes = [cells[group[end][2]] for group in groups for end in (0, -1)]
+        bar = (_BAR + PADDING) * any(cell.bar is not None for cell in extremes)
+        widths = [(bold if cell.bold else plain)(cell.text) for cell in extremes]
+        shaded = bold("−.88") * any(cell.shade is not None for cell in extremes)
+        return max([title, shaded, *widths]) + bar
+
+    def _fit(self) -> None:
+        """The stub gives way to the numbers; spare room is shared out, up to a point."""
+        if not self._widths:
+            return
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
+        stub, *others = self._widths
+        stub = min(stub, max(room - sum(others), _NARROWEST_STUB))
+        slack = max(0, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
+        self.side.setFixedWidth(stub)
+        self._corner.setGeometry(0, 0, stub, self.top.minimumHeight())
+        for column, width in enumerate(others):
+            self.setColumnWidth(column, width + slack)
+        self.updateGeometries()
+
+    def _select(self, rows: list[int]) -> None:
+        model, selection = self.model(), QItemSelection()
+        for row in rows:
+            selection.select(model.index(row, 0), model.index(row, self.shape[1] - 1))
+        if rows:
+            flags = QItemSelectionModel.SelectionFlag
+            self.selectionModel().setCurrentIndex(model.index(rows[0], 0), flags.NoUpdate)
+            self.selectionModel().select(selection, flags.ClearAndSelect)
+
+    def _pick(self, row: int) -> None:
+        if row >= 0 and self.table.rows[row].key is not None:
+            self.picked.emit(self.table.rows[row].key)

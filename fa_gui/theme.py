@@ -1,0 +1,120 @@
+"""The colours and the few style rules of the window, light and dark."""
+
+from dataclasses import asdict, dataclass
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    paper: str
+    ink: str
+    muted: str
+    faint: str
+    positive: str  # also the accent
+    negative: str
+    highlight: str
+
+    def mix(self, name: str, strength: float) -> QColor:
+        """A colour thinned towards the paper."""
+        colour = QColor(getattr(self, name))
+        colour.setAlphaF(strength)
+        return colour
+
+    def shade(self, value: float, most: float = 0.62) -> QColor:
+        """The diverging scale. `most` keeps text on it readable."""
+        return self.mix("negative" if value < 0 else "positive", most * min(abs(value), 1) ** 1.4)
+
+
+LIGHT = Colours(
+    "#f1f3f6", "#ffffff", "#1d2430", "#5d6675", "#d5dae1", "#2468b4", "#c8601a", "#f2c230"
+)
+DARK = Colours(
+    "#191c21", "#23272e", "#e6e9ee", "#9ba4b2", "#3d444f", "#5c9fe8", "#eb914a", "#d9b23a"
+)
+
+_RULES = """
+QToolBar {{ background: {window}; border: none; padding: 4px 8px; spacing: 2px; }}
+QToolBar QToolButton {{ padding: 4px 9px; }}
+QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px; }}
+QStatusBar::item, QScrollArea, QTabWidget::pane {{ border: none; }}
+QSplitter::handle {{ background: transparent; }}
+#tabs > QTabBar::tab {{ padding: 6px 13px; margin-bottom: 6px; color: {muted};
+    background: transparent; border: none; border-bottom: 2px solid transparent; }}
+#tabs > QTabBar::tab:hover {{ color: {ink}; }}
+#tabs > QTabBar::tab:selected {{ color: {ink}; border-bottom-color: {positive}; }}
+#card {{ background: {paper}; border: 1px solid {faint}; border-radius: 6px; }}
+#notice {{ background: {paper}; border: 1px solid {faint}; border-left: 4px solid {positive}; }}
+#notice[severity="1"] {{ border-left-color: {highlight}; }}
+#notice[severity="2"] {{ border-left-color: {negative}; }}
+#title {{ font-weight: 600; }}
+#muted {{ color: {muted}; }}
+#primary {{ background: {positive}; color: {paper}; border: 1px solid {positive};
+    border-radius: 4px; padding: 5px 14px; font-weight: 600; }}
+#primary:focus, #primary:hover {{ border-color: {ink}; }}
+#primary:disabled {{ background: {faint}; border-color: {faint}; color: {muted}; }}
+QToolButton#primary {{ padding: 4px 26px 4px 12px; }}
+QToolButton#primary::menu-button {{ border: none; border-left: 1px solid {paper}; width: 18px; }}
+#link {{ color: {positive}; background: transparent; border: 1px solid transparent;
+    border-radius: 4px; padding: 3px 6px; text-align: left; }}
+#link:hover, #link:focus {{ border-color: {positive}; }}
+#link:disabled {{ color: {muted}; }}
+#segment {{ color: {muted}; border: 1px solid transparent; border-radius: 4px; padding: 3px 8px; }}
+#segment:checked {{ color: {ink}; background: {window}; border-color: {faint}; }}
+#segment:focus {{ border-color: {positive}; }}
+"""
+
+
+def colours() -> Colours:
+    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+
+
+def apply(app: QApplication, dark: bool) -> None:
+    chosen = DARK if dark else LIGHT
+    role = QPalette.ColorRole
+    palette = QPalette(QColor("#343a44" if dark else "#f7f8fa"), QColor(chosen.window))
+    texts = [role.WindowText, role.Text, role.ButtonText, role.ToolTipText]
+    for colour, roles in [
+        (chosen.ink, texts),
+        (chosen.paper, [role.Base, role.ToolTipBase, role.HighlightedText]),
+        (chosen.window, [role.AlternateBase]),
+        (chosen.positive, [role.Highlight, role.Accent, role.Link]),
+        (chosen.muted, [role.PlaceholderText]),
+    ]:
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, each, chosen.mix("ink", 0.4))
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(palette)
+    app.setStyleSheet(_RULES.format(**asdict(chosen)))
+
+
+def choose(appearance: str) -> None:
+    """ "light", "dark" or "system"."""
+    QSettings().setValue("appearance", appearance)
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    system = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    apply(app, appearance == "dark" or (appearance == "system" and system))
+
+
+def follow_setting(app: QApplication) -> None:
+    def update() -> None:
+        choose(str(QSettings().value("appearance", "system")))
+
+    update()
+    # Queued, because the signal comes before the platform has finished changing the palette.
+    app.styleHints().colorSchemeChanged.connect(update, Qt.ConnectionType.QueuedConnection)
+
+
+def tabular(font: QFont, bold: bool = False) -> QFont:
+    """The font with digits of equal width, so that columns of numbers line up."""
+    font = QFont(font)
+    font.setFeature(QFont.Tag("tnum"), 1)
+    font.setBold(bold)
+    return font

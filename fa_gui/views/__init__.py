@@ -1,0 +1,1 @@
+"""One module a tab or panel. Views never import each other."""

@@ -1,0 +1,117 @@
+"""The searchable list of columns, ticked where they are analysed."""
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from fa_gui.document import Document
+from fa_gui.widgets import Choice, button, column, label, row, tip
+from fa_model.report.loading_tables import item_label
+from fa_model.survey import Dataset, proposed_items
+
+_NAME = Qt.ItemDataRole.UserRole
+
+
+class ItemList(QWidget):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._dataset: Dataset | None = None
+        self.entries: dict[str, QListWidgetItem] = {}
+        self.count = label(style="muted")
+        self.blocks = Choice("Block of items")
+        self.blocks.setPlaceholderText("Choose a block")
+        self.blocks.setToolTip(tip("Items that share a response scale."))
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
+        self.search.setAccessibleName("Search the items")
+        self.list = QListWidget(uniformItemSizes=True, accessibleName="Items")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.all = button("All", lambda: self._tick_found(True), "link", "Tick the listed items.")
+        self.none = button(
+            "None", lambda: self._tick_found(False), "link", "Untick the listed items."
+        )
+        heading = row(label("Items", "title"), self.count, None, self.all, self.none, spacing=4)
+        self.setLayout(column(heading, self.blocks, self.search, self.list, spacing=4))
+        self.search.textChanged.connect(self._filter)
+        self.list.itemChanged.connect(self._ticked)
+        self.blocks.picked.connect(self._pick_block)
+        document.opened.connect(self.search.clear)
+        document.changed.connect(self._follow)
+
+    def _chosen(self) -> set[str]:
+        """Before any were dropped."""
+        study = self._document.study
+        return set(proposed_items(study.dataset, study.options.items))
+
+    def _analysed(self) -> set[str]:
+        return self._chosen() - {step.item for step in self._document.study.options.dropped}
+
+    def _follow(self) -> None:
+        if not self._document.history:
+            return
+        if self._document.study.dataset is not self._dataset:
+            self._fill(self._document.study.dataset)
+        analysed, chosen = self._analysed(), self._chosen()
+        with QSignalBlocker(self.list):
+            for name, entry in self.entries.items():
+                entry.setCheckState(
+                    Qt.CheckState.Checked if name in analysed else Qt.CheckState.Unchecked
+                )
+        self.count.setText(f"{len(analysed)} of {len(self.entries)}")
+        blocks = self._document.study.dataset.blocks
+        self.blocks.select(next((k for k, b in enumerate(blocks) if set(b.items) == chosen), None))
+
+    def _fill(self, dataset: Dataset) -> None:
+        self._dataset = dataset
+        in_blocks = {item for block in dataset.blocks for item in block.items}
+        usable = [
+            source
+            for source in dataset.columns
+            if source.name in in_blocks
+            or (source.values is not None and source.role not in ("personal", "metadata"))
+        ]
+        self.entries = {}
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            for source in usable:
+                text = " ".join(item_label(source.name, source.wording).split())
+                entry = self.entries[source.name] = QListWidgetItem(text, self.list)
+                entry.setData(_NAME, source.name)
+                entry.setToolTip(tip(text))
+        self.blocks.offer({k: block.title for k, block in enumerate(dataset.blocks)})
+        self.blocks.setVisible(len(dataset.blocks) > 1)
+        self._filter()
+
+    def _filter(self) -> None:
+        wanted = self.search.text().casefold()
+        for entry in self.entries.values():
+            entry.setHidden(wanted not in entry.text().casefold())
+
+    def _ticked(self, entry: QListWidgetItem) -> None:
+        name, result = entry.data(_NAME), self._document.result
+        if entry.checkState() == Qt.CheckState.Checked:
+            self._choose(f"adding {name}", self._chosen() | {name}, restored={name})
+        elif result and name in result.items:
+            self._document.drop([name])
+        else:
+            self._choose(f"removing {name}", self._chosen() - {name})
+
+    def _tick_found(self, ticked: bool) -> None:
+        found = {name for name, entry in self.entries.items() if not entry.isHidden()}
+        chosen = self._chosen() | found if ticked else self._chosen() - found
+        self._choose("choice of items", chosen, restored=found)
+
+    def _choose(self, what: str, chosen: set[str], restored: set[str] | None = None) -> None:
+        study = self._document.study
+        dropped = tuple(step for step in study.options.dropped if step.item not in (restored or ()))
+        items = tuple(name for name in study.dataset.by_name if name in chosen)
+        # With no item left the user is starting afresh, and q is suggested anew.
+        self._document.change(
+            what, items=items, dropped=dropped, factors=study.options.factors if items else None
+        )
+
+    def _pick_block(self, place: int) -> None:
+        items = self._document.study.dataset.blocks[place].items
+        if set(items) != self._chosen():
+            self._document.change(
+                "choice of block", items=items, factors=None, dropped=(), labels=None
+            )

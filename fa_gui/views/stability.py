@@ -1,0 +1,116 @@
+"""The Stability tab: bootstrap intervals, split halves and groups."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtWidgets import QSpinBox, QWidget
+
+from fa_gui.document import Document, Files
+from fa_gui.panes import Content, Page
+from fa_gui.widgets import Choice, Segments, button, column, label, row
+from fa_model import stability
+from fa_model.options import RESAMPLES
+from fa_model.report import stability as stability_report
+from fa_model.result import Result
+
+_INVITATIONS = {
+    "bootstrap": "Resample the respondents to get an interval for every loading, and to see "
+    "which items and factors hold.",
+    "split_half": "Fit the model in two random halves of the respondents, and see whether the "
+    "same factors come out. To explore on one half and confirm on the other, set Sample under "
+    "More options.",
+    "groups": "Fit the model within each group, and see which items differ most. This describes "
+    "the groups; it is not a test of invariance.",
+}
+
+
+class StabilityView(Page):
+    def __init__(self, document: Document, files: Files) -> None:
+        super().__init__(document, files)
+        self.mode = Segments(
+            {"bootstrap": "Bootstrap", "split_half": "Split halves", "groups": "Groups"}
+        )
+        self.resamples = QSpinBox(minimum=100, maximum=20_000, singleStep=500, value=RESAMPLES)
+        self.resamples.setSuffix(" resamples")
+        self.resamples.setAccessibleName("Resamples")
+        self.column = Choice("Column that defines the groups", width=14)
+        self.run = button("Run", self._run, "primary")
+        self.summary = label(style="title", wrap=True)
+        self.part = Choice("Table or figure shown", width=40)
+        self.view = self.pane(self.part)
+        self._settings: dict[str, QWidget] = {"bootstrap": self.resamples, "groups": self.column}
+        self._parts = document.query(self, "Preparing the view")
+        self._columns = document.query(self, "")
+        controls = row(self.mode, self.resamples, self.column, self.run, None, spacing=10)
+        layout = column(controls, self.summary, self.view)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        for signal in (
+            self.mode.picked,
+            self.part.picked,
+            document.runs.changed,
+            self._parts.changed,
+            self._columns.changed,
+        ):
+            signal.connect(self.sync)
+
+    def refresh(self, result: Result) -> None:
+        kind, runs = self.mode.value, self.document.runs
+        query = runs.queries[kind]
+        self._columns.ask(result.dataset, lambda _: stability.group_columns(result.dataset))
+        self.column.offer({name: name for name in self._columns.value or ()})
+        for owner, setting in self._settings.items():
+            setting.setVisible(owner == kind)
+        obstacle = self._obstacle(result, kind)
+        self.run.setEnabled(not obstacle and not query.running)
+        valid = kind in runs.finished()(result)
+        self.view.outdated = bool(query.value) and (query.running or not valid)
+        self.part.setVisible(bool(query.value))
+        self.summary.setVisible(bool(query.value))
+        if not query.value:
+            waiting = "Running. You can go on working meanwhile." if query.running else ""
+            failed = query.problem.message if query.problem else ""
+            self.view.present(obstacle or failed or waiting or _INVITATIONS[kind])
+            return
+        ran_on, outcome = query.value
+        self._show(kind, outcome, result if valid else ran_on, valid)
+
+    def _show(self, kind: str, outcome: Any, result: Result, valid: bool) -> None:
+        bundle = stability.Stability(**{kind: outcome})
+        self._parts.ask((outcome, result), lambda _: _contents(bundle, result))
+        if not self._parts.fresh:
+            return
+        summary, parts = self._parts.value
+        self.summary.setText(
+            summary if valid else "The model has changed since this ran. Run it again."
+        )
+        self.part.offer({title: title for title in parts})
+        if self.view.content is not parts[self.part.value]:
+            self.view.present(parts[self.part.value])
+
+    def _obstacle(self, result: Result, kind: str) -> str:
+        if not result.analysis.has_answers:
+            return "Resampling needs raw data, and this file holds only a matrix."
+        if kind == "groups" and not self.column.count():
+            return "This file has no column, such as gender or wave, that could define groups."
+        return ""
+
+    def _run(self) -> None:
+        runs: dict[str, tuple[Callable[..., Any], tuple[Any, ...]]] = {
+            "bootstrap": (stability.bootstrap, (self.resamples.value(),)),
+            "split_half": (stability.split_half, ()),
+            "groups": (stability.compare_groups, (self.column.value,)),
+        }
+        if result := self.document.current:
+            run, settings = runs[self.mode.value]
+            self.document.runs.start(self.mode.value, result, run, *settings)
+
+
+def _contents(bundle: stability.Stability, result: Result) -> tuple[str, dict[str, Content]]:
+    parts: dict[str, Content] = {
+        **{
+            f"Figure: {figure.title}": figure for figure in stability_report.figures(bundle, result)
+        },
+        **{f"Table: {table.title}": table for table in stability_report.tables(bundle, result)},
+    }
+    return stability_report.summary(bundle, result), parts

@@ -1,0 +1,68 @@
+"""The status bar: what the result rests on, and what is being computed."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
+
+from fa_gui.document import Document
+from fa_gui.widgets import Elided, button, label, row
+from fa_model.phrases import counted, decimal
+
+if TYPE_CHECKING:
+    from fa_model.result import Result
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, document: Document) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._document = document
+        self.facts = Elided("muted")
+        self.doing = label(style="muted")
+        self.bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.bar.setFixedSize(140, 8)
+        self.cancel = button("Cancel", document.jobs.cancel, "link")
+        self.activity = QWidget(visible=False)
+        self.activity.setLayout(row(self.doing, self.bar, self.cancel, spacing=8))
+        self.addWidget(self.facts, 1)
+        self.addPermanentWidget(self.activity)
+        self.activity.hide()
+        self.setContentsMargins(8, 0, 8, 0)
+        self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
+        # A job that ends within a blink needs no progress bar.
+        self._delay = QTimer(self, singleShot=True, interval=150)
+        self._delay.timeout.connect(self.activity.show)
+        document.changed.connect(self._show_facts)
+        document.jobs.changed.connect(self._show_activity)
+
+    def _show_facts(self) -> None:
+        result = None if self._document.problem else self._document.result
+        self.facts.setText(_facts(result) if result else "")
+
+    def _show_activity(self) -> None:
+        jobs = self._document.jobs.shown
+        if not jobs:
+            self._delay.stop()
+            self.activity.hide()
+            return
+        self.doing.setText(jobs[0].label[:60])
+        self.bar.setMaximum(0 if jobs[0].share is None else 100)
+        self.bar.setValue(round(100 * (jobs[0].share or 0)))
+        if self.activity.isHidden() and not self._delay.isActive():
+            self._delay.start()
+
+
+def _facts(result: "Result") -> str:
+    analysis = result.analysis
+    people = f"N = {result.n:,}"
+    if analysis.has_answers:
+        total = int(result.dataset.kept.sum())
+        people = counted(total, "respondent")
+        if result.n < total:
+            people = f"{result.n:,} of {people} ({total - result.n:,} left out)"
+    if result.options.missing == "pairwise" and analysis.has_answers:
+        fewest, most = analysis.correlations.pair_n
+        people += f", {fewest:,} to {most:,} a pair" * (fewest < result.n)
+    kind = result.options.label("correlation")
+    parts = [people, counted(len(result.items), "item"), f"{kind} correlations", result.description]
+    return " · ".join([*parts, f"KMO {decimal(analysis.adequacy.kmo)}"])

@@ -1,0 +1,97 @@
+"""The window with a study in it: the model and its items beside the tabs."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+
+from fa_gui.actions import TABS
+from fa_gui.document import Document, Files
+from fa_gui.panes import Page
+from fa_gui.views.checks import ChecksView
+from fa_gui.views.compare import CompareView
+from fa_gui.views.data import DataView
+from fa_gui.views.item_list import ItemList
+from fa_gui.views.model_panel import ModelPanel
+from fa_gui.views.plots import PlotsView
+from fa_gui.views.report import ReportView
+from fa_gui.views.scales import ScalesView
+from fa_gui.views.solution import SolutionView
+from fa_gui.views.stability import StabilityView
+from fa_gui.widgets import column, split
+
+_VIEWS = (
+    DataView,
+    SolutionView,
+    CompareView,
+    PlotsView,
+    ChecksView,
+    ScalesView,
+    StabilityView,
+    ReportView,
+)
+
+
+class Workspace(QWidget):
+    export_asked = Signal(str)
+
+    def __init__(self, document: Document, files: Files) -> None:
+        super().__init__()
+        self._document, self._files = document, files
+        self._pages: dict[str, Page] = {}
+        self._waiting = False  # on the Data tab, because a new study has no result yet
+        self.model, self.items = ModelPanel(document), ItemList(document)
+        side = QWidget(minimumWidth=245)
+        side.setLayout(layout := column(self.model, self.items, spacing=10))
+        layout.setContentsMargins(0, 6, 0, 0)
+        layout.setStretch(1, 2)
+        self.model.expanded.connect(lambda shown: layout.setStretch(0, 5 * shown))
+        self.tabs = QTabWidget(objectName="tabs", accessibleName="Views")
+        self.tabs.tabBar().setAccessibleName("Views")
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for name in TABS:
+            self.tabs.addTab(holder := QWidget(), name)
+            holder.setLayout(column())
+        self.tabs.currentChanged.connect(lambda place: self.page(TABS[place]))
+        halves = split("window", {side: 250, self.tabs: 1090})
+        halves.setStretchFactor(1, 1)
+        self.setLayout(whole := column(halves))
+        whole.setContentsMargins(10, 0, 10, 6)
+        self.show_tab("Solution")
+        document.opened.connect(self._start)
+        document.changed.connect(self._follow)
+
+    def page(self, name: str) -> Page:
+        """A tab's view, built when first wanted."""
+        if name not in self._pages:
+            place = TABS.index(name)
+            page = self._pages[name] = _VIEWS[place](self._document, self._files)
+            if isinstance(page, ReportView):
+                page.export_asked.connect(self.export_asked)
+            self.tabs.widget(place).layout().addWidget(page)  # type: ignore[union-attr]
+        return self._pages[name]
+
+    @property
+    def solution(self) -> SolutionView:
+        page = self.page("Solution")
+        assert isinstance(page, SolutionView)
+        return page
+
+    def show_tab(self, name: str) -> None:
+        self.page(name)
+        self.tabs.setCurrentIndex(TABS.index(name))
+
+    def find_item(self) -> None:
+        self.items.search.setFocus()
+        self.items.search.selectAll()
+
+    def _start(self) -> None:
+        self._waiting = False
+        self.show_tab("Solution")
+
+    def _follow(self) -> None:
+        """With no solution to show, show the data that the problem is about."""
+        document = self._document
+        if document.problem and not document.result and not self._waiting:
+            self._waiting = True
+            self.show_tab("Data")
+        elif document.result and self._waiting:
+            self._start()
