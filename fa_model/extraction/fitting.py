@@ -77,7 +77,7 @@ def extract(
             tried = 1
     return Extraction(
         loadings=_reflected(optima.loadings[0]),
-        uniquenesses=optima.uniquenesses[0],
+        uniquenesses=_specific(optima, method)[0],
         objective=float(optima.objective[0]),
         converged=bool(optima.converged[0]),
         heywood=tuple(np.flatnonzero(_heywood(optima.uniquenesses[0], method)).tolist()),
@@ -98,7 +98,7 @@ def refit(
     """
     p, factors = like.loadings.shape
     fits = Fits.blank(len(matrices), p, factors)
-    optima = np.vstack([like.uniquenesses, like.rivals])
+    optima = np.maximum(np.vstack([like.uniquenesses, like.rivals]), UNIQUENESS_BOUND)
     batch = max(1, _BATCH_SIZE // p**2)
     with one_blas_thread():
         for first in range(0, len(matrices), batch):
@@ -111,7 +111,7 @@ def refit(
             else:
                 fits[rows] = _principal(matrices[rows], factors, method, spss)
     heywood = np.count_nonzero(_heywood(fits.uniquenesses, method), axis=1) > 0
-    return Refits(_reflected(fits.loadings), fits.uniquenesses, fits.converged, heywood)
+    return Refits(_reflected(fits.loadings), _specific(fits, method), fits.converged, heywood)
 
 
 def _usable(matrices: Array, method: str) -> Indices:
@@ -123,6 +123,11 @@ def _principal(matrices: Array, factors: int, method: str, spss: bool) -> Fits:
     if method == "pca":
         return components(matrices, factors)
     return (iterate_axes if spss else converge_axes)(matrices, unexplained(matrices), factors)
+
+
+def _specific(fits: Fits, method: str) -> Array:
+    """Minres fits only the correlations, so its uniquenesses are 1 − h², even past the bound."""
+    return 1 - np.vecdot(fits.loadings, fits.loadings) if method == "minres" else fits.uniquenesses
 
 
 def _heywood(uniquenesses: Array, method: str) -> Mask:

@@ -2,7 +2,7 @@
 
 Most resamples stay in the full sample's basin, and one warm start serves. Those whose last factor
 barely leads the next one may have a better optimum elsewhere, even if the full sample has none,
-so these also get the full sample's rival optima and fresh starts.
+so these also get the full sample's rival optima, starts with another last factor, and fresh ones.
 """
 
 import numpy as np
@@ -20,8 +20,8 @@ _CLEAR_LEAD = 1.6  # of eigenvalue q over eigenvalue q + 1, at the conventional 
 _CLEAR_LEAD_OVER_RIVALS = 2.5
 _RIVALS = 2
 _OWN_FACTOR = 0.2  # an item's uniqueness as a share of 1 − SMC
-_FRESH = 6
-_STEPS = 24
+_FRESH = 4
+_STEPS = 30
 
 
 def follow(
@@ -46,7 +46,8 @@ def follow(
             for rival in optima[1 : 1 + _RIVALS]
         ]
         fresh = starts.fresh(np.tile(ceilings[rows], (_FRESH, 1)), factors, rng)
-        tries = Sketches.joined([best[rows], starts.exactly(usual)[rows], *rivals, fresh])
+        own = [best, starts.exactly(usual), *(starts.substituted(usual, k) for k in (1, 2))]
+        tries = Sketches.joined([*(each[rows] for each in own), *rivals, fresh])
         best[rows] = _winners(discrepancy, matrices[rows], tries, shift[rows])
     return minimise(discrepancy, matrices, best.uniquenesses, factors, tolerance=_TOLERANCE)
 

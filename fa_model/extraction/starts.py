@@ -13,6 +13,7 @@ from fa_model.extraction.limits import UNIQUENESS_BOUND
 from fa_model.extraction.stacks import Sketches, diagonals
 
 _RUNNERS_UP = 6  # how many of the discarded eigenvectors are mixed into a new factor
+_TAKEN = 0.8  # the share of its main item's uniqueness that a new factor begins with
 _TINY = 1e-9
 
 
@@ -30,6 +31,15 @@ def exactly(point: Discrepancy) -> Sketches:
     """A point's own uniquenesses and leading eigenvectors."""
     leading = point.vectors[..., : point.kept.shape[2]].mT
     return Sketches.at(point.uniquenesses, leading / np.sqrt(point.weights)[:, None])
+
+
+def substituted(point: Discrepancy, later: int) -> Sketches:
+    """A point with the eigenvector `later` places behind its last factor's in that one's place."""
+    start = exactly(point)
+    vector = point.vectors[..., point.kept.shape[2] - 1 + later]
+    start.basis[:, -1] = vector / np.sqrt(point.weights)
+    left = 1 - _TAKEN * vector**2 / (vector**2).max(axis=1, keepdims=True)
+    return Sketches.at(np.maximum(point.uniquenesses * left, UNIQUENESS_BOUND), start.basis)
 
 
 def near(
@@ -76,7 +86,7 @@ def _factors_to_add(optimum: Discrepancy, count: int, rng: np.random.Generator) 
     following = slice(optimum.kept.shape[2], optimum.kept.shape[2] + _RUNNERS_UP)
     shares = np.maximum(discarded[following], _TINY) ** 2
     mixes = (rng.standard_normal((count, len(shares))) * shares) @ vectors[:, following].T
-    added = mixes / np.abs(mixes).max(axis=1, keepdims=True) * np.sqrt(0.8 * psi)
+    added = mixes / np.abs(mixes).max(axis=1, keepdims=True) * np.sqrt(_TAKEN * psi)
 
     misfit = vectors**2 @ discarded**2
     items = _draw(misfit * (psi > UNIQUENESS_BOUND), len(added[::3]), rng)

@@ -1,0 +1,51 @@
+"""Refits of resamples against a full search of each."""
+
+import numpy as np
+import pytest
+
+from fa_model.extraction import extract, refit
+from tests.samples import bfi
+
+METHODS = [("ml", False), ("minres", False), ("paf", False), ("paf", True), ("pca", False)]
+
+
+def resamples(count, n=None):
+    """The correlations of the first n respondents, and of `count` resamples of them."""
+    answers = bfi().dropna().to_numpy()[:n]
+    draws = np.random.default_rng(0).integers(len(answers), size=(count, len(answers)))
+    return np.corrcoef(answers.T), np.array([np.corrcoef(answers[rows].T) for rows in draws])
+
+
+@pytest.mark.parametrize(("method", "spss"), METHODS)
+def test_refits_equal_single_fits(method, spss):
+    matrix, matrices = resamples(90)
+    refits = refit(matrices, extract(matrix, 5, method=method, spss=spss), method=method, spss=spss)
+    assert refits.converged.all()
+    assert not refits.heywood.any()
+    for index in (0, 1, 89):
+        single = extract(matrices[index], 5, method=method, spss=spss)
+        np.testing.assert_allclose(refits.loadings[index], single.loadings, atol=1e-4)
+
+
+@pytest.mark.parametrize(("factors", "n"), [(4, None), (6, 300), (4, 300)])
+def test_refits_leave_the_full_samples_basin_when_another_is_better(factors, n):
+    # A warm start alone misses the best optimum of several resamples in each of these.
+    matrix, matrices = resamples(40, n)
+    refits = refit(matrices, extract(matrix, factors, method="ml"), method="ml")
+    searched = [extract(each, factors, method="ml") for each in matrices]
+    same = np.abs(refits.uniquenesses - [fit.uniquenesses for fit in searched]).max(axis=1) < 1e-3
+    assert same.sum() >= 39
+    assert (refits.heywood == [bool(fit.heywood) for fit in searched])[same].all()
+
+
+@pytest.mark.parametrize("method", ["ml", "minres", "paf"])
+def test_bad_matrices_spoil_only_their_own_rows(method):
+    matrix, matrices = resamples(5)
+    like = extract(matrix, 5, method=method)
+    clean = refit(matrices, like, method=method)
+    matrices[0, 3], matrices[2], matrices[3] = np.nan, 1, 2 * np.eye(25) - 1
+    refits = refit(matrices, like, method=method)
+    assert refits.converged.tolist() == [False, True, False, False, True]
+    assert np.isnan(refits.loadings[[0, 2, 3]]).all()
+    np.testing.assert_allclose(refits.loadings[[1, 4]], clean.loadings[[1, 4]], atol=1e-9)
+    assert not refit(matrices[:1], like, method=method).converged.any()
