@@ -9,6 +9,12 @@ _SETTLED = 0.1  # the length of step below which a start is compared with the ot
 _SAME = 0.05  # the distance between fingerprints, in units of a typical row's length
 
 
+def fingerprints(patterns: Array) -> Array:
+    """Of factors × items: each item's (Σₗ L⁴)^¼, which order and signs leave alone."""
+    squares = patterns * patterns
+    return np.sqrt(np.sqrt(np.einsum("...lj,...lj->...j", squares, squares)))
+
+
 class Basins:
     """Drops each start that has come to where a better one is, and counts it towards that one."""
 
@@ -27,7 +33,7 @@ class Basins:
         starts = going[settled]
         self._values[going] = np.inf
         self._values[starts] = points.value[settled]
-        self._marks[starts] = self._fingerprints(points.turn[settled])
+        self._marks[starts] = fingerprints(points.turn[settled] @ self._columns)
         leaders = self._best_neighbours(starts)
         led = np.zeros(len(self.counts), dtype=bool)
         led[starts] = leaders != starts
@@ -35,11 +41,6 @@ class Basins:
         np.add.at(self.counts, leaders[follows], self.counts[starts[follows]])
         self.counts[starts[follows]], self._values[starts[follows]] = 0, np.inf
         return dropped
-
-    def _fingerprints(self, turns: Array) -> Array:
-        """Each item's (Σₗ L⁴)^¼, which the order and signs of the factors leave alone."""
-        squares = np.square(turns @ self._columns)
-        return np.sqrt(np.sqrt(np.einsum("slj,slj->sj", squares, squares)))
 
     def _best_neighbours(self, starts: Indices) -> Indices:
         ranked = np.argsort(self._values, kind="stable")[: np.isfinite(self._values).sum()]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fa_model.arrays import Array, Mask
+from fa_model.rotation.basins import fingerprints
 from fa_model.rotation.classic import polar
 from fa_model.rotation.optimiser import CLOSE, ROUGH, coarse, minimise
 from fa_model.rotation.surface import Surface
@@ -10,7 +11,7 @@ from fa_model.rotation.surface import Surface
 _SCOUTS = 2  # random starts that every resample gets
 _ROUNDS, _ROUND = 5, 4  # and those for a resample whose starts disagree
 _WIDESPREAD = 0.05  # where this share of a stack disagree, agreement may be luck
-_APART = 1e-4  # relative difference between the rough values of distinct minima
+_APART = 0.03  # between fingerprints, as a share of the largest; rough ends are closer
 
 
 def warm_starts(surface: Surface, stack: Array, unrotated: Array, transformation: Array) -> Array:
@@ -49,6 +50,7 @@ def _best_of(surface: Surface, stack: Array, starts: Array) -> tuple[Array, Arra
     flat = np.concatenate(starts).astype(stack.dtype)
     ends = minimise(surface, np.tile(stack, (len(starts), 1, 1)), flat, ROUGH)
     values = ends.values.reshape(starts.shape[:2])
-    best = ends.transformations.reshape(starts.shape)[values.argmin(axis=0), range(len(stack))]
-    least = values.min(axis=0)
-    return best, least, values.max(axis=0) - least > _APART * np.abs(least)
+    turns = ends.transformations.reshape(starts.shape)
+    marks = fingerprints((stack @ turns).mT)
+    differed = np.ptp(marks, axis=0).max(axis=-1) > _APART * marks.max(axis=(0, -1))
+    return turns[values.argmin(axis=0), range(len(stack))], values.min(axis=0), differed

@@ -23,9 +23,10 @@ Screen: TypeAlias = Callable[[Indices, Points, Array], Mask]
 class Goal(NamedTuple):
     tolerance: float  # on the Newton step, so it is in radians whatever the scale of the loadings
     iterations: int
+    stragglers: float = 0  # the share of the starts that may be left unfinished
 
 
-EXACT = Goal(1e-8, 2000)
+EXACT = Goal(5e-8, 2000)
 CLOSE = Goal(1e-5, 1000)  # far below any sampling error
 ROUGH = Goal(3e-3, 150)  # within reach of single precision
 
@@ -39,6 +40,7 @@ class Descent(NamedTuple):
 class _Memory(NamedTuple):
     step: Array  # s
     change: Array  # y, in the gradient
+    solved: Array  # the approximate inverse Hessian times y
     weight: Array  # 1 / sᵀy, or 0 where the surface was not convex along s
     scale: Array  # of the approximate inverse Hessian
     reach: Array  # below 1 after a step that went uphill
@@ -62,7 +64,7 @@ def minimise(
     points = surface.at(np.ascontiguousarray(starts.mT), columns)
     ends = Descent(np.empty_like(starts), np.empty(len(starts)), np.zeros(len(starts), dtype=bool))
     still, one = np.zeros_like(points.turn), np.ones((len(starts), 1, 1), starts.dtype)
-    memory = _Memory(still, still, 0 * one, one, one, points.value)
+    memory = _Memory(still, still, still, 0 * one, one, one, points.value)
     going = np.arange(len(starts))
     for left in reversed(range(goal.iterations)):
         progress.checkpoint()
@@ -72,44 +74,45 @@ def minimise(
         done = converged | (not left)
         if screen:
             done |= screen(going, points, lengths)
+        done |= len(going) - np.count_nonzero(done) <= goal.stragglers * len(starts)
         if done.any():
             for end, now in zip(ends, (points.turn.mT, points.value, converged), strict=True):
                 end[going[done]] = now[done]
             if done.all():
                 break
             kept = np.flatnonzero(~done)
-            going, columns = going[kept], columns[kept] if columns.ndim == 3 else columns
+            going, newton = going[kept], newton[kept]
+            columns = columns[kept] if columns.ndim == 3 else columns
             points = Points(*(part[kept] for part in points))
             memory = _Memory(*(part[kept] for part in memory))
-        points, memory = _advance(surface, columns, points, memory)
+        points, memory = _advance(surface, columns, points, memory, _step(points, newton, memory))
     return ends
 
 
 def _advance(
-    surface: Surface, columns: Array, points: Points, memory: _Memory
+    surface: Surface, columns: Array, points: Points, memory: _Memory, step: Array
 ) -> tuple[Points, _Memory]:
     """Try one step from every point. Those that fail stay, and try a shorter one next time."""
-    step = _step(points, memory)
     trial = surface.at(surface.moved(points.turn, step), columns)
     failed = ~(trial.value <= memory.ceiling + 20 * np.spacing(np.abs(memory.ceiling)))
     change = trial.gradient - points.gradient
-    bend = _inner(step, change)
+    bend, solved = _inner(step, change), trial.solve(change)
     convex = bend > 0
     weight = np.divide(1, bend, out=np.zeros_like(bend), where=convex)
     bolder = np.where(failed[:, None, None], memory.scale, np.minimum(2 * memory.scale, 1e4))
-    scale = np.divide(bend, _inner(change, trial.solve(change)), out=bolder, where=convex)
+    scale = np.divide(bend, _inner(change, solved), out=bolder, where=convex)
     if failed.any():
         for new, old in zip(trial, points, strict=True):
             new[failed] = old[failed]
     reach = np.where(failed[:, None, None], memory.reach * _RETREAT, 1)
     ceiling = np.where(failed, memory.ceiling, (memory.ceiling + trial.value) / 2)
-    return trial, _Memory(step, change, weight, scale, reach, ceiling)
+    return trial, _Memory(step, change, solved, weight, scale, reach, ceiling)
 
 
-def _step(points: Points, memory: _Memory) -> Array:
+def _step(points: Points, newton: Array, memory: _Memory) -> Array:
     """The two-loop recursion (Nocedal 1980), cut to a safe length."""
     along = memory.weight * _inner(memory.step, points.gradient)
-    uphill = memory.scale * points.solve(points.gradient - along * memory.change)
+    uphill = memory.scale * (newton - along * memory.solved)
     uphill += (along - memory.weight * _inner(memory.change, uphill)) * memory.step
     length = np.sqrt(_inner(uphill, uphill) / uphill.shape[-1])
     return uphill * (-memory.reach * _LONGEST_STEP / np.maximum(length, _LONGEST_STEP))

@@ -12,6 +12,7 @@ from fa_model.rotation.classic import r_varimax
 from fa_model.rotation.optimiser import EXACT, ROUGH, Goal, coarse, minimise
 from fa_model.rotation.surface import Surface
 
+_FIRST_PASS = ROUGH._replace(stragglers=0.15)  # they go on in the exact pass, beside the minima
 _BATCH = 51
 _WORTH_A_THREAD = 1000  # loadings; below this a batch is mostly interpreter time
 _MOST_ROUNDS = 5
@@ -69,7 +70,7 @@ def _rough(surface: Surface, loadings: Array, starts: Array) -> list[_Ends]:
 
     def batch(some: Array) -> _Ends:
         turns = np.linalg.qr(some)[0].astype(loadings.dtype)
-        return _descend(surface, loadings, turns, np.ones(len(some)), ROUGH)
+        return _descend(surface, loadings, turns, np.ones(len(some)), _FIRST_PASS)
 
     size = _BATCH if loadings.size > _WORTH_A_THREAD else 4 * _BATCH
     return parallel.map_parallel(batch, np.array_split(starts, -(-len(starts) // size)))
