@@ -8,12 +8,13 @@ from scipy.special import ndtri
 from fa_model import progress
 from fa_model.arrays import Array, Indices
 
+PERFECT = 0.999  # given for a table that fits ρ = 1, as in lavaan
 _FAR = 10.0  # stands for an infinite threshold
 _BOUND = float(np.arctanh(0.99999))
 _BOLDEST_START = 0.9
 _LONGEST_STEP = 0.5
 _NEWTON_TOLERANCE = 3e-4  # the error after such a step is about its square
-_BRACKET_TOLERANCE = 1e-7
+_BRACKET_TOLERANCE = 1e-7  # in ρ
 _MOST_STEPS = 100
 
 
@@ -44,7 +45,8 @@ def maximize(derivatives: Callable[[Indices, Array], tuple[Array, Array]], start
         z = z + step
         inside = (low <= z) & (z <= high)
         estimates[pairs] = z = np.where(inside, z, (low + high) / 2)
-        moving = np.where(inside, abs(step) > _NEWTON_TOLERANCE, high - low > _BRACKET_TOLERANCE)
+        moving = ~inside | (abs(step) > _NEWTON_TOLERANCE)
+        moving &= np.tanh(high) - np.tanh(low) > _BRACKET_TOLERANCE
         if not moving.any():
             break
         pairs, z, low, high = pairs[moving], z[moving], low[moving], high[moving]

@@ -68,7 +68,7 @@ def _typical(answers: Array, rows: Indices) -> Array:
     centre = ordered[answered // 2, np.arange(len(answered))]
     for item in np.flatnonzero(answered == 0):
         centre[item] = np.fmax.reduce(answers[rows, item])
-    return centre
+    return np.nan_to_num(centre, posinf=0, neginf=0)
 
 
 def _sums(centred: Array) -> Array:

@@ -10,11 +10,12 @@ import numpy as np
 from fa_model.arrays import Array, Indices
 from fa_model.correlation.blocks import spans
 from fa_model.correlation.categories import Categories, Tables
-from fa_model.correlation.latent import density, maximize, thresholds
+from fa_model.correlation.latent import PERFECT, density, maximize, thresholds
 from fa_model.parallel import map_parallel
 
 # Answers in a cell less likely than this are outliers, and do not pull on ρ; lavaan's rule too.
 _NEGLIGIBLE = np.finfo(float).eps ** (2 / 3)
+_FLAT = 0.97
 _CELLS = 2**15
 
 
@@ -56,7 +57,19 @@ def _estimate(
         _fill_empty_cell(counts[:2, :2], binary & varied)
     likelihood = _Likelihood(counts * varied, margins, bounds)
     estimates = maximize(likelihood.derivatives, _first_guess(counts, margins, bounds))
+    for pair in np.flatnonzero(abs(estimates) > _FLAT):
+        sign = int(np.sign(estimates[pair]))
+        if _is_staircase(counts[:, ::sign, pair]):
+            estimates[pair] = sign * PERFECT
     return np.where(varied, estimates, np.nan)
+
+
+def _is_staircase(counts: Array) -> bool:
+    """Whether the items never order two respondents in opposite ways.
+
+    The likelihood then flattens out towards ρ = 1, and a search could stop anywhere on the way.
+    """
+    return bool(np.all(np.diff(np.nonzero(counts)[1]) >= 0))
 
 
 def _fill_empty_cell(counts: Array, binary: Array) -> None:

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from fa_model.arrays import Array, Indices, Mask
+from fa_model.correlation.latent import PERFECT
 from fa_model.correlation.pearson import Moments
 from fa_model.notices import Fix, InputError, Notice, Severity
 from fa_model.phrases import counted, decimal, listing
 
 FEWEST_RESPONDENTS = 3
 PAIRWISE = Fix("Use everyone (pairwise)", options={"missing": "pairwise"})
-_NEARLY_PERFECT = 0.999
 _NOTABLE_SMOOTHING = 0.05
 
 
@@ -152,7 +152,7 @@ def smoothing(given: Array, smoothed: Array, items: Sequence[str]) -> tuple[Noti
 
 
 def nearly_perfect(polychorics: Array, items: Sequence[str]) -> tuple[Notice, ...]:
-    pairs = np.argwhere(np.triu(abs(polychorics) > _NEARLY_PERFECT, 1))
+    pairs = np.argwhere(np.triu(abs(polychorics) >= PERFECT, 1))
     if not pairs.size:
         return ()
     names = listing((" with ".join(named(items, pair)) for pair in pairs), most=3)

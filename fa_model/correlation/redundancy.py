@@ -141,9 +141,9 @@ def _nature(
         return same if signs[0] > 0 else "a reversed copy of"
     if unexplained(signs) < _ROUNDED:
         return "the total of" if signs.max() > 0 else "what is left of a fixed total after"
-    if unexplained(signs / len(parts)) < _ROUNDED_MEAN and (
-        len(parts) > 2 or unexplained(signs / 2) < _ROUNDED
-    ):
+    # Among near copies, any item is close to the mean of a few; a true mean is far closer.
+    by_one_part = 1 - np.max(correlations[item, parts] ** 2)
+    if unexplained(signs / len(parts)) < min(_ROUNDED_MEAN, by_one_part / 20):
         return "the mean of"
     return "computed from" if unexplained(weights) < 1e-7 else ""
 

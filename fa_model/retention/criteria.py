@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from fa_model import progress
-from fa_model.arrays import Array
+from fa_model.arrays import Array, Indices
 from fa_model.correlation import Correlations
 from fa_model.correlation.adequacy import kmo
+from fa_model.correlation.matrices import ROUNDING
 from fa_model.retention.horn import count_factors
-
-_ROUNDING = 1e-10
 
 
 def kaiser(correlations: Correlations) -> int:
     """The number of eigenvalues above 1."""
-    return int(np.sum(correlations.eigenvalues > 1 + _ROUNDING))
+    return int(np.sum(correlations.eigenvalues > 1 + ROUNDING))
 
 
 def empirical_kaiser(correlations: Correlations) -> int | None:
@@ -50,7 +49,7 @@ def velicer_map(correlations: Correlations) -> int:
         progress.checkpoint()
         variances = np.diag(residuals)
         # A correlation matrix of rank r has Σr² ≥ p²/r, so later steps cannot do better.
-        if variances.min() < _ROUNDING or p**2 / (p - removed) > min(sums, default=np.inf):
+        if variances.min() < ROUNDING or p**2 / (p - removed) > min(sums, default=np.inf):
             break
         sums.append(float((1 / variances) @ residuals**2 @ (1 / variances)))
         residuals -= np.outer(component, component)
@@ -62,8 +61,11 @@ def hull(correlations: Correlations, loadings_by_q: Sequence[Array]) -> int | No
 
     `loadings_by_q` holds unrotated loadings for q = 1 … J, where J is one more than the reduced
     parallel analysis suggests, at least 3, and at most the largest q that can be fitted. Fit is
-    the common part accounted for: 1 − KMO of the residual correlations. The ends of the hull,
-    q = 0 and J, have no elbow, so the answer is None when nothing lies between them.
+    the common part accounted for: 1 − KMO of the residual correlations. The answer is None when
+    there is no elbow between q = 0 and J.
+
+    Past the true q the index only wavers. The published rule passes over the best-fitting q if
+    the next one happens to dip; here a dip counts as a gain of the same size.
     """
     p = len(correlations.items)
     q = np.arange(len(loadings_by_q) + 1)
@@ -71,14 +73,21 @@ def hull(correlations: Correlations, loadings_by_q: Sequence[Array]) -> int | No
     fits = np.array(
         [_common_part(correlations, loadings) for loadings in [np.zeros((p, 0)), *loadings_by_q]]
     )
-    corners = q[fits >= np.maximum.accumulate(fits)]
-    while len(corners) > 2:
-        slopes = np.diff(fits[corners]) / np.diff(parameters[corners])
-        sagging = np.flatnonzero(slopes[:-1] <= slopes[1:]) + 1
-        if not sagging.size:
-            return int(corners[1 + np.argmax(slopes[:-1] / np.maximum(slopes[1:], _ROUNDING))])
+    corners = _upper_hull(parameters, fits)
+    path = np.append(corners, q[corners[-1] + 1 :][:1])
+    slopes = abs(np.diff(fits[path]) / np.diff(parameters[path]))
+    elbows = slopes[:-1] / np.maximum(slopes[1:], ROUNDING)
+    return int(path[1 + np.argmax(elbows)]) if elbows.size else None
+
+
+def _upper_hull(x: Array, y: Array) -> Indices:
+    """The points that beat all before them, and lie above the line between their neighbours."""
+    corners = np.flatnonzero(np.append(True, y[1:] > np.maximum.accumulate(y)[:-1]))
+    while True:
+        slopes = np.diff(y[corners]) / np.diff(x[corners])
+        if not (sagging := np.flatnonzero(slopes[:-1] <= slopes[1:]) + 1).size:
+            return corners
         corners = np.delete(corners, sagging)
-    return None
 
 
 def _common_part(correlations: Correlations, loadings: Array) -> float:
