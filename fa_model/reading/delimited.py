@@ -4,7 +4,8 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
+from operator import length_hint
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -20,7 +21,11 @@ from fa_model.reading.table import Table
 
 _HEAD_ROWS = 200  # titles and headers lie within these, so the rest can be read by type
 _CHUNK_CELLS = 800_000
-_LONGEST_LINE = 20_000_000
+_LONGEST_LINE = 5_000_000
+_NOT_TEXT = (
+    "This file is not a table of text, a workbook or an SPSS, Stata or SAS file. "
+    "It may be damaged, or in another encoding."
+)
 
 
 def read_delimited(
@@ -33,12 +38,9 @@ def read_delimited(
         return _read(text, lambda: raw.tell() / size, encoding, delimiter, decimal)
 
 
-def read_pasted(text: str, *, delimiter: str | None = None, decimal: str | None = None) -> Table:
-    """Cells copied from a spreadsheet, or any text that a file could hold."""
-    if not text.strip():
-        raise InputError("The clipboard holds no cells. Copy them, with their headers, first.")
+def read_text(text: str) -> Table:
     stream = io.StringIO(text, newline=None)
-    return _read(stream, lambda: stream.tell() / len(text), None, delimiter, decimal)
+    return _read(stream, lambda: stream.tell() / len(text), None, None, None)
 
 
 def _read(
@@ -58,7 +60,7 @@ def _read(
     head = []
     for row in rows:
         head.append(row)
-        if not waiting.__length_hint__():  # type: ignore[attr-defined]
+        if not length_hint(waiting):
             break
     decimal = decimal or dialect.detect_decimal(head, delimiter)
     collector = Collector(decimal)
@@ -88,19 +90,18 @@ def _read(
 
 def _lines(text: TextIO) -> Iterator[str]:
     while line := text.readline(_LONGEST_LINE):
-        if len(line) == _LONGEST_LINE or "\0" in line:
-            raise InputError(
-                "This file is not a table of text, a workbook or an SPSS, Stata or SAS file. "
-                "It may be damaged, or in another encoding."
-            )
-        yield line.removesuffix("\x1a")  # the end-of-file mark of DOS
+        if len(line) == _LONGEST_LINE:
+            raise InputError(_NOT_TEXT)
+        yield line.replace("\0", "").removesuffix("\x1a")  # padding, and DOS's end-of-file mark
 
 
 def _opening(text: TextIO) -> list[str]:
-    lines = [line for _, line in zip(range(_HEAD_ROWS), _lines(text), strict=False)]
-    if lines:
-        lines[0] = lines[0].lstrip("\ufeff")
-    return lines
+    sample = text.read(4096)
+    if len(re.findall(r"[\0-\x08\x0e-\x19]", sample)) > 2 + 0.02 * len(sample):
+        raise InputError(_NOT_TEXT)
+    text.seek(0)
+    lines = list(islice(_lines(text), _HEAD_ROWS))
+    return [line.lstrip("\ufeff") for line in lines]
 
 
 def _rows(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:

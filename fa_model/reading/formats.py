@@ -6,11 +6,8 @@ from pathlib import Path
 
 from fa_model import progress
 from fa_model.notices import InputError
-from fa_model.reading.delimited import read_delimited
-from fa_model.reading.labelled import PROGRAMS, read_labelled
 from fa_model.reading.limits import check_bytes
 from fa_model.reading.table import Table
-from fa_model.reading.workbook import read_workbook
 
 SUFFIXES = (
     *(".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".csv", ".tsv", ".txt", ".dat"),
@@ -41,16 +38,18 @@ def read_table(
     decimal: str | None = None,
 ) -> Table:
     """The cells of a file. Whatever is left as None is worked out from the file."""
+    from fa_model.reading import delimited, labelled, workbook  # the Open dialog needs no pandas
+
     path = Path(path)
     progress.report("Reading")
     try:
         kind = _kind(path)
         if kind == "workbook":
-            return read_workbook(path, sheet)
-        if kind in PROGRAMS:
-            return read_labelled(path, kind, encoding)
+            return workbook.read_workbook(path, sheet)
+        if kind in labelled.PROGRAMS:
+            return labelled.read_labelled(path, kind, encoding)
         if kind == "text":
-            return read_delimited(path, encoding, delimiter, decimal)
+            return delimited.read_delimited(path, encoding, delimiter, decimal)
     except FileNotFoundError as error:
         raise InputError(f"There is no file called {path}.") from error
     except PermissionError as error:
@@ -68,6 +67,15 @@ def read_table(
         f"{path.name} is {kind}, which Latens does not read. "
         "Save the data as an Excel workbook (.xlsx) or as CSV."
     )
+
+
+def read_pasted(text: str) -> Table:
+    """Cells copied from a spreadsheet, or any text that a file could hold."""
+    from fa_model.reading import delimited
+
+    if not text.strip():
+        raise InputError("The clipboard holds no cells. Copy them, with their headers, first.")
+    return delimited.read_text(text)
 
 
 def _kind(path: Path) -> str:

@@ -47,9 +47,14 @@ def read_workbook(path: Path, sheet: str | None) -> Table:
 
 
 def _open(path: Path) -> CalamineWorkbook:
-    """Given a file rather than its path, calamine goes by the content and not by the suffix."""
-    with path.open("rb") as file:
-        return CalamineWorkbook.from_filelike(file)
+    """calamine goes by the suffix of a path, but by the content of an open file."""
+    try:
+        return CalamineWorkbook.from_path(path)
+    except PasswordError:
+        raise
+    except (CalamineError, OSError):
+        with path.open("rb") as file:
+            return CalamineWorkbook.from_filelike(file)
 
 
 def _named(sheet: str, names: tuple[str, ...]) -> str:

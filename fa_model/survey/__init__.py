@@ -9,13 +9,14 @@ if TYPE_CHECKING:
     from fa_model.survey.dataset import Dataset
     from fa_model.survey.frames import from_frame
     from fa_model.survey.privacy import without_personal
-    from fa_model.survey.selection import select_items
+    from fa_model.survey.selection import name_items, select_items
     from fa_model.survey.sources import read, read_codebook, read_paste, reread
 
 __all__ = [
     "Dataset",
     "ImportOptions",
     "from_frame",
+    "name_items",
     "read",
     "read_codebook",
     "read_paste",
@@ -28,6 +29,7 @@ __all__ = [
 _HOMES = {
     "Dataset": "dataset",
     "from_frame": "frames",
+    "name_items": "selection",
     "select_items": "selection",
     "without_personal": "privacy",
 }

@@ -1,6 +1,5 @@
 """Proposes the items: blocks that share a response scale, the largest first."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,7 +10,7 @@ from fa_model.reading.table import written
 from fa_model.survey import derived
 from fa_model.survey.dataset import Block, ResponseScale
 from fa_model.survey.draft import Draft
-from fa_model.survey.scales import FEWEST_ITEMS
+from fa_model.survey.scales import FEWEST_ITEMS, core
 
 
 def propose(
@@ -23,7 +22,7 @@ def propose(
     for draft in drafts:
         if draft.scale_group is not None:
             worded.setdefault(draft.scale_group, []).append(draft)
-    groups = [_core([d for d in group if not d.role]) for group in [*rated, *worded.values()]]
+    groups = [core([d for d in group if not d.role]) for group in [*rated, *worded.values()]]
     groups = [group for group in groups if len(group) >= FEWEST_ITEMS]
     ranks = [group for group in groups if derived.are_ranks(group)]
     groups = sorted((group for group in groups if group not in ranks), key=len, reverse=True)
@@ -75,33 +74,6 @@ def _left_out(drafts: Sequence[Draft], role: str, one: str, many: str = "") -> N
     return Notice("not_proposed", f"{listing(names)} {reason} not among the proposed items.", names)
 
 
-def _core(group: list[Draft]) -> list[Draft]:
-    """Without the odd columns that have a questionnaire's range only by chance."""
-    runs: list[list[Draft]] = []
-    for draft in group:
-        if not runs or draft.number - runs[-1][-1].number > 2:  # it may hold an attention check
-            runs.append([])
-        runs[-1].append(draft)
-    long = [draft for run in runs if len(run) >= FEWEST_ITEMS for draft in run]
-    if len(long) >= 0.75 * len(group):
-        kin = {draft.family for draft in long} - {""}
-        group = [draft for draft in group if draft in long or draft.family in kin]
-    families = Counter(draft.family for draft in group)
-    named = [draft for draft in group if draft.family and families[draft.family] > 1]
-    if len(named) < max(0.75 * len(group), FEWEST_ITEMS):
-        return group
-    numbers = {draft.number for draft in group}
-    return [
-        draft
-        for draft in group
-        if draft.family
-        or (
-            named[0].number < draft.number < named[-1].number
-            and {draft.number - 1, draft.number + 1} <= numbers
-        )
-    ]
-
-
 def _parts(group: list[Draft]) -> list[list[Draft]]:
     """The questionnaires within a block."""
     families: dict[str, list[Draft]] = {}
@@ -125,8 +97,8 @@ def _measures(drafts: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> lis
     if len(measures) < FEWEST_ITEMS and not groups:
         # Where there is nothing else, scale scores and assorted ratings are what was brought.
         scores = [draft for draft in left if draft.role == "derived" and _varies(draft)]
-        return _core(free) if len(free) >= FEWEST_ITEMS else scores * (len(scores) > 3) or free
-    return _core(measures)
+        return core(free) if len(free) >= FEWEST_ITEMS else scores * (len(scores) > 3) or free
+    return core(measures)
 
 
 def _outweigh(measures: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> bool:
@@ -134,7 +106,7 @@ def _outweigh(measures: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> b
         return True
     scale = groups[0][0].scale
     binary = scale is not None and scale.high - scale.low == 1
-    return len(measures) > len(groups[0]) * (1 if binary else 1.5)
+    return len(measures) > len(groups[0]) * (1 if binary else 1.5) and (binary or not groups[0][5:])
 
 
 def _are_mixed_in(groups: Sequence[Sequence[Draft]], measures: Sequence[Draft]) -> bool:

@@ -71,22 +71,25 @@ def _bare_summaries(table: Table, body: Mask) -> Mask:
     """Last rows without a label that hold the means, sums or deviations of the rows above."""
     found = np.zeros(table.height, bool)
     rows = np.flatnonzero(body)
-    for count in range(min(4, len(rows) - 8), 0, -1):
-        above, row = rows[:-count], rows[-count]
+    end = len(rows)
+    for place in range(max(len(rows) - 4, 8), len(rows)):
+        above, row = rows[: min(place, end)], rows[place]
         columns = [cells for cells in table.columns if not np.isnan(cells.numbers[row])]
-        columns = columns[:: len(columns) // 6 + 1]
-        if len(columns) > 2 and sum(_sums_up(c, above, row) for c in columns) >= 0.8 * len(columns):
-            found[rows[-count:]] = True
-            break
+        columns = columns[:: len(columns) // 8 + 1]
+        if len(columns) > 2 and sum(_sums_up(c, above, row) for c in columns) >= 0.7 * len(columns):
+            found[row] = True
+            end = min(place, end)
     return found
 
 
 def _sums_up(cells: Cells, above: Indices, row: int) -> bool:
     value = float(cells.numbers[row])
     values = cells.numbers[above[0] : above[-1] + 1]
-    if value.is_integer() and (values[:1000] == value).any():
+    if (values[:1000] == value).any() or len(values) > 100_000:  # nobody sums those by hand
         return False
     values = values[~np.isnan(values)]
+    if not value.is_integer() and len(values) > 7 and not (values % 1).any():
+        return True
     if len(values) < 3 or np.abs(values).max() > 1e100:
         return False
     spread = values.std(ddof=1)

@@ -64,6 +64,12 @@ class Oddity:
     count: int
     items: tuple[str, ...]
     status: Literal["missing", "real", "open"]
+    local: bool = False  # in other columns the same value is an ordinary answer
+
+    @property
+    def scope(self) -> tuple[str, ...]:
+        """The columns to which a decision about it has to be confined, if any."""
+        return self.items if self.local else ()
 
 
 @dataclass(frozen=True)

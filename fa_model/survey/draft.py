@@ -26,6 +26,7 @@ class Draft:
     heading: Heading
     cells: Cells
     variable: Variable = field(default_factory=Variable)
+    own_codes: tuple[Code, ...] = ()  # missing in this column, by the user's word
     role: Role | None = None
     values: Array | None = None
     scale: ResponseScale | None = None
@@ -42,9 +43,11 @@ class Draft:
     @cached_property
     def family(self) -> str:
         """What the items of one questionnaire share: a stem, or a name but for its number."""
-        found = re.fullmatch(r"(.*?)[\W_]*\d+[\W_]*[a-zA-Z]?", self.name)
+        found = re.fullmatch(r"(.*?)[\W_]*\d+[\W_]*(?:([A-QS-Z])|[a-zR])?", self.name)
         invented = self.name == f"V{self.number}" != self.heading.header
-        return self.heading.stem or ((found[1] or "#") if found and not invented else "")
+        if self.heading.stem or invented or not found:
+            return self.heading.stem
+        return (found[1] or "#") + (found[2] or "")
 
     def holding(self, code: Code) -> Mask:
         """The rows whose cell is this word, or whose value is this number."""
@@ -67,12 +70,10 @@ class Draft:
         self.values = np.fmax(current, lookup[self.cells.codes])
 
     def finish(self) -> Column:
-        text = None
-        if self.cells.words and (self.values is None or self.scale or self.words or self.missing):
-            text = as_written(self.cells)
-        values = self.values
-        if (self.role in ("id", "personal") and self.cells.words) or self.role == "personal":
-            text, values = as_written(self.cells), None
+        withheld = self.role == "personal" or (self.role == "id" and self.cells.words)
+        values = None if withheld else self.values
+        worded = self.cells.words and (values is None or self.scale or self.words or self.missing)
+        text = as_written(self.cells) if withheld or worded else None
         if values is not None:
             values.flags.writeable = False
         heading = self.heading
@@ -105,24 +106,23 @@ def read_cells(draft: Draft, decimal: str, options: ImportOptions) -> None:
         return
     absent, real = (
         {spelling(code) for code in codes if isinstance(code, str)}
-        for codes in (options.missing_codes, options.real_answers)
+        for codes in (options.missing_codes + draft.own_codes, options.real_answers)
     )
     counts = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words)).tolist()
+    declined = vocabulary.opt_outs([w for w in cells.words if not vocabulary.is_blank(w)])
     values: dict[str, float] = {}
     for word, count in zip(cells.words, counts, strict=True):
         if spelling(word) in absent:
             draft.missing[word] += count
         elif (number := numerals.number(word, decimal)) is not None:
             values[word] = number
-        elif spelling(word) in real or not vocabulary.is_blank(word):
-            labelled = numerals.numbered_label(word)
-            if spelling(word) not in real and vocabulary.is_opt_out((labelled or (0, word))[1]):
-                draft.missing[word] += count
-            elif labelled:
-                values[word] = labelled[0]
-                draft.labels.setdefault(*labelled)
-            else:
-                draft.words[word] = count
+        elif labelled := numerals.numbered_label(word):
+            values[word] = labelled[0]
+            draft.labels.setdefault(*labelled)
+        elif spelling(word) in real or not (word in declined or vocabulary.is_blank(word)):
+            draft.words[word] = count
+        elif not vocabulary.is_blank(word):
+            draft.missing[word] += count
     if values or not np.isnan(cells.numbers).all():
         draft.give_values(values)
 

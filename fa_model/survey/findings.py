@@ -1,7 +1,8 @@
 """What the user is told about a reading: its notices, its open questions and its summary."""
 
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +14,8 @@ from fa_model.survey.dataset import AnswerSet, Oddity
 from fa_model.survey.draft import Draft
 from fa_model.survey.import_options import Code, ImportOptions
 from fa_model.survey.knowledge import spelling
+
+_UNASKED = ("id", "personal", "metadata")
 
 
 def shown(code: Code) -> str:
@@ -26,21 +29,30 @@ def _flag(name: str, codes: Iterable[Code]) -> str:
 
 
 def oddities(drafts: Sequence[Draft], kept: Mask, options: ImportOptions) -> tuple[Oddity, ...]:
-    """Each code that was blanked, is in doubt among those kept, or that the user vouched for."""
-    found: dict[tuple[Code, str], tuple[Code, dict[str, int]]] = {}
-    for draft in drafts:
-        if draft.values is None or draft.role in ("id", "personal", "metadata"):
-            continue
+    """Each code that was blanked, is in doubt among those kept, or that the user vouched for.
+
+    A doubt is raised for each scale apart: 0 may be a code on one and an answer on another.
+    """
+    usable = [d for d in drafts if d.values is not None and d.role not in _UNASKED]
+    found: dict[tuple[Code, Any, object], tuple[Code, dict[str, int]]] = {}
+    for draft in usable:
         counts = [(code, "missing", count) for code, count in draft.missing.items()]
         for status, codes in (("open", draft.doubtful), ("real", options.real_answers)):
             counts += [(c, status, int(np.count_nonzero(draft.holding(c) & kept))) for c in codes]
         for code, status, count in counts:
             if count:
-                key = (spelling(code) if isinstance(code, str) else code, status)
+                scale = status == "open" and draft.scale and (draft.scale.low, draft.scale.high)
+                key = (spelling(code) if isinstance(code, str) else code, status, scale or None)
                 found.setdefault(key, (code, {}))[1][draft.name] = count
+
+    def is_local(code: Code, status: str, names: Collection[str]) -> bool:
+        others = (d for d in usable if d.name not in names and code not in d.doubtful)
+        asked = status == "open" and not isinstance(code, str) and code % 1 == 0
+        return asked and any(draft.holding(code).any() for draft in others)
+
     return tuple(
-        Oddity(code, sum(counts.values()), tuple(counts), status)  # type: ignore[arg-type]
-        for (_, status), (code, counts) in found.items()
+        Oddity(code, sum(counts.values()), tuple(counts), status, is_local(code, status, counts))
+        for (_, status, _), (code, counts) in found.items()
     )
 
 
@@ -54,7 +66,8 @@ def missing_notices(found: Sequence[Oddity], options: ImportOptions) -> list[Not
             hint=f"Keep it with {_flag('real-answers', [odd.code])}.",
         )
         for odd in found
-        if odd.status == "missing" and odd.code not in options.missing_codes
+        if odd.status == "missing"
+        and odd.code not in (*options.missing_codes, *dict(options.missing_in))
     ]
 
 
@@ -76,9 +89,12 @@ def value_questions(
             usual = "is not like the other answers"
         elif scale:
             usual = f"the other answers run from {shown(scale.low)} to {shown(scale.high)}"
-        fixes = [Fix("Treat as missing", reading=options.deciding(codes, missing=True))]
-        flag = _flag("missing-codes", fixes[0].reading["missing_codes"])
+        blanking = options.deciding(codes, missing=True, only=group[0].scope)
+        fixes = [Fix("Treat as missing", reading=blanking)]
+        flag = _flag("missing-codes", [*options.missing_codes, *codes])
         hint = f"To treat it as missing, use {flag}"
+        if group[0].local:
+            hint += " (or --missing-in, since it is an answer in other columns)"
         ask = "Correct it in the file, or treat it as missing."
         if not isinstance(codes[0], str):
             fixes.append(Fix("Keep as an answer", reading=options.deciding(codes, missing=False)))

@@ -4,12 +4,13 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from fa_model.notices import InputError
 from fa_model.reading import Table
 from fa_model.reading.table import written
 from fa_model.survey.knowledge import says
-from fa_model.survey.layout import has_tiers
+from fa_model.survey.layout import has_tiers, is_machine_row
 
 _LONGEST_NAME = 32
 _LONGEST_CODE = 48  # a name without spaces cannot be a question
@@ -31,7 +32,7 @@ class Heading:
 def headings(table: Table, rows: tuple[int, ...]) -> list[Heading]:
     """One for each column of the table."""
     lines = [[written(cell) for cell in table.row(row)] for row in rows]
-    lines = [line for line in lines if not any("ImportId" in cell[:15] for cell in line)]
+    lines = [line for line in lines if not is_machine_row(line)]
     if table.variables:
         lines.append([variable.label for variable in table.variables])
     elif len(lines) == 1:
@@ -114,6 +115,7 @@ def _name_columns(found: list[Heading]) -> list[Heading]:
         if " [" in heading.name and heading.name.endswith("]"):
             heading.name, heading.wording = "", heading.name
     _part_stems(found)
+    _number_parts(found)
     _word_short_sentences(found)
     long_stems = {heading.stem for heading in found if len(heading.wording) > _LONGEST_NAME}
     for heading in found:
@@ -155,6 +157,18 @@ def _part_stems(found: Sequence[Heading]) -> None:
                 heading.stem = padded[:end].strip(" [-–—") or "…"
                 heading.wording = padded[end : -1 if joint == " [" else None].strip()
                 break
+
+
+def _number_parts(found: Sequence[Heading]) -> None:
+    """Items that repeat their question's number. Its stem may stand before the first one only."""
+    for name, run in groupby(found, lambda heading: heading.name):
+        first, *others = parts = list(run)
+        if not others or not re.fullmatch(r"Q[\d.]+", name) or name == first.header:
+            continue
+        if not first.stem and "—" in first.wording:
+            first.stem, _, first.wording = first.wording.rpartition("—")
+        for place, heading in enumerate(parts, 1):
+            heading.name, heading.stem = f"{name}_{place}", heading.stem or first.stem
 
 
 def _word_short_sentences(found: Sequence[Heading]) -> None:

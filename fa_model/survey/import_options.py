@@ -67,6 +67,16 @@ def _names(value: Any) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(str, _parts(value))))
 
 
+def _scoped_codes(value: Any) -> tuple[tuple[Code, tuple[str, ...]], ...]:
+    return tuple((_codes([code])[0], _names(names)) for code, names in _pairs(value))
+
+
+def _pairs(value: Any) -> Iterable[Any]:
+    if isinstance(value, str):
+        return [part.split("=", 1) for part in _parts(value, ";")]
+    return value.items() if isinstance(value, Mapping) else value
+
+
 def _orders(value: Any) -> tuple[tuple[str, ...], ...]:
     if isinstance(value, str):
         mark = next((mark for mark in "|,<" if mark in value), ";")
@@ -89,10 +99,7 @@ def _conditions(value: Any) -> tuple[str, ...]:
 
 
 def _wording(value: Any) -> tuple[tuple[str, str], ...]:
-    if isinstance(value, str):
-        value = [part.split("=", 1) for part in _parts(value, ";")]
-    pairs = value.items() if isinstance(value, Mapping) else value
-    return tuple({str(name).strip(): str(text).strip() for name, text in pairs}.items())
+    return tuple({str(name).strip(): str(text).strip() for name, text in _pairs(value)}.items())
 
 
 def _option(default: Any, meaning: str, parse: Callable[[Any], Any], wanted: str = "") -> Any:
@@ -133,6 +140,12 @@ class ImportOptions:
     )
     missing_codes: tuple[Code, ...] = _option(
         (), "Values or words that mean “no answer”, such as 0,-1.", _codes, "a list such as 0,-1"
+    )
+    missing_in: tuple[tuple[Code, tuple[str, ...]], ...] = _option(
+        (),
+        "Missing codes for some columns only, such as “0=Q1,Q2; 44=Q7”.",
+        _scoped_codes,
+        "pairs of a value and its columns",
     )
     real_answers: tuple[Code, ...] = _option(
         (), "Values or words to keep, though they look like missing codes.", _codes, "a list"
@@ -192,13 +205,19 @@ class ImportOptions:
             raise InputError(f"There is no option called {listing(unknown)}.", kind="option")
         return replace(self, **changes)
 
-    def deciding(self, codes: Iterable[Code], *, missing: bool) -> dict[str, tuple[Code, ...]]:
-        """The changes that make `codes` missing, or real answers, and leave the rest alone."""
+    def deciding(
+        self, codes: Iterable[Code], *, missing: bool, only: tuple[str, ...] = ()
+    ) -> dict[str, Any]:
+        """The changes that make `codes` real answers, or missing (`only` in these columns)."""
         codes = _codes(codes)
         absent, real = (
             tuple(code for code in decided if code not in codes)
             for decided in (self.missing_codes, self.real_answers)
         )
+        if only and missing:
+            scoped = (*self.missing_in, *((code, only) for code in codes))
+            return {"missing_in": scoped, "real_answers": real}
         if missing:
             return {"missing_codes": absent + codes, "real_answers": real}
-        return {"missing_codes": absent, "real_answers": real + codes}
+        scoped = tuple(pair for pair in self.missing_in if pair[0] not in codes)
+        return {"missing_codes": absent, "missing_in": scoped, "real_answers": real + codes}

@@ -7,7 +7,7 @@ import numpy as np
 
 from fa_model import progress
 from fa_model.arrays import Indices, Mask
-from fa_model.notices import Fix, InputError, Notice
+from fa_model.notices import Fix, InputError, Notice, Severity
 from fa_model.phrases import counted, listing
 from fa_model.reading import Table, Variable
 from fa_model.survey import blocks, findings, layout, ratings, respondents, scales
@@ -51,6 +51,10 @@ def interpret(table: Table, options: ImportOptions) -> Dataset:
     columns = _reworded([draft.finish() for draft in drafts], options)
     kept = _kept(columns, rows, previews, options)
 
+    named = {name for _, names in options.missing_in for name in names}
+    if unknown := named - {column.name for column in columns}:
+        raise InputError(f"The data has no column {listing(sorted(unknown))}.", kind="option")
+
     items = {item for block in proposed for item in block.items}
     answer_sets = [answers for answers in answer_sets if not items.isdisjoint(answers.items)]
     oddities = findings.oddities(drafts, kept, options)
@@ -84,7 +88,8 @@ def _drafts(
     drafts = []
     for index, heading in enumerate(headings(table, headers)):
         progress.report(_STEP, index / table.width)
-        draft = Draft(index + 1, heading, table.columns[index].take(taken), variables[index])
+        own = tuple(code for code, names in options.missing_in if heading.name in names)
+        draft = Draft(index + 1, heading, table.columns[index].take(taken), variables[index], own)
         if heading.header or draft.cells.filled.any():
             read_cells(draft, table.decimal, options)
             scales.blank_declared(draft, options)
@@ -125,6 +130,10 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
         keep = Fix("Keep them", reading={"keep_previews": True})
         hint = "Keep them with --keep-previews."
         notices.append(Notice("previews", message, fixes=(keep,), hint=hint))
+        if previews == len(kept):
+            message = "Every response in this file is a preview or a test, so none is left."
+            asked = replace(notices.pop(), message=message, severity=Severity.WARNING)
+            dataset = replace(dataset, questions=(asked, *dataset.questions))
     if filtered := len(kept) - int(kept.sum()) - previews:
         remarks.append(f"{filtered:,} filtered out")
     if len(skipped):

@@ -78,6 +78,9 @@ def header_rows(table: Table, chosen: int | None) -> tuple[int, ...]:
             return (chosen - 1,)
         first = sample.places.index(chosen - 1)
         return tuple(sample.places[first : _end_of_headers(sample, first)])
+    for index, row in enumerate(sample.rows[:10]):
+        if is_machine_row(row):
+            return tuple(sample.places[max(index - 2, 0) : index + 1])
     widest = max(sample.sizes)
     first = next(index for index, size in enumerate(sample.sizes) if 2 * size > widest)
     row = sample.rows[first]
@@ -91,6 +94,11 @@ def header_rows(table: Table, chosen: int | None) -> tuple[int, ...]:
     if adjacent and has_tiers(sample.rows[first - 1], sample.rows[first]):
         first -= 1
     return tuple(sample.places[first:end])
+
+
+def is_machine_row(row: Row) -> bool:
+    """Qualtrics ends its headers with a row of JSON."""
+    return any(says(cell[:11], "machine") for cell in row[:20] if isinstance(cell, str))
 
 
 def _end_of_headers(sample: _Sample, first: int) -> int:
@@ -114,10 +122,10 @@ def _numbers_items(row: Row) -> bool:
 
 
 def _only_names(row: Row, sample: _Sample) -> bool:
-    """Whether every cell is a different word that occurs nowhere below."""
+    """Whether every cell is a word, and nearly every one occurs nowhere else."""
     cells = [cell for cell in row if cell != ""]
     below = {cell for other in sample.rows if other is not row for cell in other}
-    return all(isinstance(cell, str) and cell not in below for cell in cells)
+    return all(isinstance(cell, str) for cell in cells) and len({*cells} - below) > 0.7 * len(cells)
 
 
 def has_tiers(upper: Row, lower: Row) -> bool:
@@ -132,9 +140,9 @@ def has_tiers(upper: Row, lower: Row) -> bool:
 def is_transposed(table: Table) -> bool:
     """Whether item names run down the first column, and respondents across."""
     rows = np.flatnonzero(table.filled * 2 > table.filled.max())
-    if table.variables or not 3 <= len(rows) <= _MOST_TURNED:
+    if table.variables or not 3 <= len(rows) <= _MOST_TURNED or table.width < 6:
         return False
-    corner, *top = (cell for cell in table.row(rows[0]))
+    corner, *top = table.row(rows[0])
     first = next(cells for cells in table.columns if cells.filled[rows].any())
     side = [first[row] for row in rows[1:]]
     top = [cell for cell in top if cell != "" and cell != first[rows[0]]]

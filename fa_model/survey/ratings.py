@@ -61,10 +61,9 @@ def _rating(draft: Draft) -> Rating | None:
     if not points or strays > max(0.05 * total, min(2, 0.15 * total)):
         return None
     # An 8 or 9 well clear of the other answers says nothing about the scale, however common.
-    while len(points) > 2 and points[-1] in (8, 9) and max(p for p in points if p < 8) < 7:
-        if (total < 30 and max(p for p in points if p < 8) > 5) or points[-3] >= 6:
-            break
-        points.pop()
+    below = [point for point in points if point < 8]
+    if len(below) > 1 and points[-1] <= 9 and below[-1] <= (6 if total >= 30 else 5):
+        points = below
     shares = np.cumsum([counts[point] for point in points])
     rare = max(0.015 * total, total >= 20)
     low = points[int(np.argmax(shares > rare))]
@@ -117,7 +116,7 @@ def _fits(
     if own_high - own_low == 1 and high - low > 2 and not kin:  # two categories, such as a group
         return False
     if own_high == high - 1:
-        reaches_top = (kin and own_high - own_low > 1) or rating.tally[own_high] <= few
+        reaches_top = rating.tally[own_high] <= few * (5 if kin and own_high - own_low > 1 else 1)
     else:
         reaches_top = own_high >= high or at_top <= few
     near = kin and own_low - low == 1 and (own_high >= high or rating.tally[own_low] <= few)
@@ -137,20 +136,31 @@ def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float],
         points = [point for point in points if point >= 0]
     elif points[0] < 0 < top and 0 not in counts and top != -points[0]:
         points = [point for point in points if point > 0]
-    if len(points) > 3 and points[0] == 0 and top < 10:
-        # Scales from 1 to 5, 7 or 9 are far more usual than those from 0.
-        rare = 0.25 if top in (5, 7, 9) else 0.05
-        if counts[0] < rare * counts[1] and counts[0] < 0.03 * counts.total():
-            points = points[1:]
-    if len(points) > 4 and top in (5, 6, 7, 8, 11) and counts[top] <= 0.02 * counts[top - 1]:
-        points = points[:-1]
-    if len(points) == 3 and points[0] >= 0 and counts[top] <= min(2, 0.005 * counts[points[1]]):
-        points = points[:-1]
+    points = _without_rare_ends(points, counts)
     off = sorted(counts.keys() - {*points, *vouched})
     # Next to 0 on a short scale, −1 may be the lowest answer that anyone gave.
     sure = [v for v in off if v in USUAL_CODES and not (v > -3 and points[0] == 0 > v and top < 4)]
     points += [v for v in vouched if v in counts and points[0] - 2 <= v <= points[-1] + 2]
     return sorted(set(points)), sure, [value for value in off if value not in sure]
+
+
+def _without_rare_ends(points: list[float], counts: Tally) -> list[float]:
+    """An end that is far rarer than its neighbour may be a code or a slip."""
+    for top in points[1:-1]:
+        beyond = sum(counts[point] for point in points if point > top)
+        if top < 4 and (points[-1] - top > 1 or beyond > 2 or counts[top] < 400):
+            continue
+        if beyond <= 0.02 * counts[top] and points[-1] != 10:
+            points = [point for point in points if point <= top]
+            break
+    if len(points) > 2 and points[0] == 0 and points[-1] < 10:
+        share, beside = counts[0] / counts.total(), counts[0] / max(counts[1], 1)
+        usual = points[-1] in (5, 7, 9)  # such scales start at 1 far more often than at 0
+        if usual and (share < 0.02 or (share < 0.05 and beside < 0.25)):
+            return points[1:]
+        if share < 0.005 or (share < 0.03 and beside < 0.08):
+            return points[1:]
+    return points
 
 
 def _main_run(whole: list[float], counts: Tally) -> list[float]:

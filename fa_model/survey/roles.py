@@ -39,7 +39,7 @@ def assign_roles(
             amid = {draft.number - 1, draft.number + 1} <= rated_numbers
             roles += _rating_roles(draft, in_family=in_family, amid=amid)
         else:
-            roles += _header_roles(draft)
+            roles += header_roles(draft)
             roles += _content_roles(draft, first=draft is drafts[0], in_family=in_family)
             if _holds_details(draft) or (_are_names(draft) if "id" in roles else _is_prose(draft)):
                 roles.append("personal")
@@ -60,7 +60,7 @@ def _rating_roles(draft: Draft, *, in_family: bool, amid: bool) -> list[Role]:
         "demographic": not member,
         "id": not member and not amid,
     }
-    return [role for role in _header_roles(draft) if possible.get(role)]
+    return [role for role in header_roles(draft) if possible.get(role)]
 
 
 def platform_match(draft: Draft, pattern: str) -> bool:
@@ -72,7 +72,7 @@ def platform_match(draft: Draft, pattern: str) -> bool:
     return any(re.fullmatch(pattern, name, re.IGNORECASE) for name in names if name)
 
 
-def _header_roles(draft: Draft) -> list[Role]:
+def header_roles(draft: Draft) -> list[Role]:
     heading = draft.heading
     name = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", heading.name))
     wording = fold(heading.wording)

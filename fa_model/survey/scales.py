@@ -10,8 +10,10 @@ from fa_model.survey import ratings, vocabulary
 from fa_model.survey.dataset import ResponseScale
 from fa_model.survey.draft import Draft
 from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.roles import header_roles
 
 FEWEST_ITEMS = 3
+_ANSWERED = (None, "demographic", "derived")  # the roles in which a code can stand for no answer
 
 
 def blank_declared(draft: Draft, options: ImportOptions) -> None:
@@ -19,12 +21,17 @@ def blank_declared(draft: Draft, options: ImportOptions) -> None:
     if draft.values is None:
         return
     codes = {code for code in options.missing_codes if not isinstance(code, str)}
+    if codes and not draft.family and {"id", "demographic"} & set(header_roles(draft)):
+        codes -= {code for code in codes if code > ratings.HIGHEST} - ratings.USUAL_CODES  # an age
+    codes |= {code for code in draft.own_codes if not isinstance(code, str)}
     for low, high in draft.variable.missing_ranges:
         codes.update(np.unique(draft.values[(draft.values >= low) & (draft.values <= high)]))
         codes.update(value for value in draft.labels if low <= value <= high)
-    declared = draft.variable.value_labels
-    codes.update(value for value, label in declared if vocabulary.is_opt_out(label))
-    for code in sorted(codes - set(options.real_answers)):
+    declined = vocabulary.opt_outs(draft.labels.values())
+    answers = {value for value, label in draft.labels.items() if label not in declined}
+    # Coded between two answers, “No opinion” is the midpoint.
+    codes.update(v for v in draft.labels.keys() - answers if not {v - 1, v + 1} <= answers)
+    for code in sorted(codes - (set(options.real_answers) - set(draft.own_codes))):
         draft.blank(float(code))
 
 
@@ -35,19 +42,47 @@ def find_scales(
     real = {code for code in options.real_answers if not isinstance(code, str)}
     numeric = [d for d in drafts if d.values is not None and d.scale_group is None]
     candidates = [found[draft] for draft in numeric if draft in found and not draft.role]
-    apart = [[found[d]] for d in numeric if d in found and d.role == "demographic"]
-    groups = ratings.group(candidates)
+    groups = [core([rating.draft for rating in members]) for members in ratings.group(candidates)]
+    placed = {draft for members in groups for draft in members}
+    apart = [[d] for d in numeric if d in found and d not in placed and d.role in _ANSWERED]
     for members in [*groups, *apart]:
-        _settle(members, real)
+        _settle([found[draft] for draft in members], real)
     for draft in numeric:
         progress.checkpoint()
-        if draft not in found and draft.role in (None, "demographic", "derived"):
+        if draft not in found and draft.role in _ANSWERED:
             assert draft.values is not None
             sure, doubtful = ratings.judge_measure(draft.values, real | draft.labels.keys())
             draft.doubtful += doubtful
             for code in sure:
                 draft.blank(code)
-    return [[rating.draft for rating in members] for members in groups]
+    return groups
+
+
+def core(group: list[Draft]) -> list[Draft]:
+    """Without the odd columns that have a questionnaire's range only by chance."""
+    runs: list[list[Draft]] = []
+    for draft in group:
+        if not runs or draft.number - runs[-1][-1].number > 2:  # it may hold an attention check
+            runs.append([])
+        runs[-1].append(draft)
+    long = [draft for run in runs if len(run) >= FEWEST_ITEMS for draft in run]
+    if len(long) >= 0.75 * len(group):
+        kin = {draft.family for draft in long} - {""}
+        group = [draft for draft in group if draft in long or draft.family in kin]
+    families = Counter(draft.family for draft in group)
+    named = [draft for draft in group if draft.family and families[draft.family] > 1]
+    if len(named) < max(0.75 * len(group), FEWEST_ITEMS):
+        return group
+    numbers = {draft.number for draft in group}
+    return [
+        draft
+        for draft in group
+        if draft.family
+        or (
+            named[0].number < draft.number < named[-1].number
+            and {draft.number - 1, draft.number + 1} <= numbers
+        )
+    ]
 
 
 def _settle(members: Sequence[ratings.Rating], real: set[float]) -> None:
@@ -66,7 +101,7 @@ def _settle(members: Sequence[ratings.Rating], real: set[float]) -> None:
         for code in sure:
             if code in rating.tally:
                 draft.blank(code)
-        if len(members) >= FEWEST_ITEMS or len(doubtful) == 1:
+        if len(members) >= FEWEST_ITEMS or len(doubtful) <= 2:
             draft.doubtful += [value for value in doubtful if value in rating.tally]
         own = sorted((v, label) for v, label in draft.labels.items() if low <= v <= high)
         draft.scale = ResponseScale(low, high, tuple(own))

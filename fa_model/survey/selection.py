@@ -1,7 +1,7 @@
 """The `items` option → the names of columns that can be analysed."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import get_close_matches
 
 from fa_model.notices import InputError
@@ -26,12 +26,23 @@ def _loose(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
-def select_items(dataset: Dataset, items: str | tuple[str, ...] | None) -> tuple[str, ...]:
-    """The chosen items in file order. Raises the first open question that bears on them."""
+def name_items(dataset: Dataset, items: str | tuple[str, ...] | None) -> tuple[str, ...]:
+    """The columns that `items` names, in file order. None names the proposed block, if any."""
+    if items is not None:
+        return _named(dataset, items)
+    return dataset.blocks[0].items if dataset.blocks else ()
+
+
+def select_items(
+    dataset: Dataset, items: str | tuple[str, ...] | None, dropped: Collection[str] = ()
+) -> tuple[str, ...]:
+    """The items to analyse. Raises the first open question that bears on them."""
     for question in dataset.questions:
         if not question.items:
             raise InputError.of(question)
-    names = _proposal(dataset) if items is None else _named(dataset, items)
+    if items is None and not dataset.blocks:
+        raise _no_items(dataset)
+    names = tuple(name for name in name_items(dataset, items) if name not in dropped)
     for question in dataset.questions:
         if not set(question.items).isdisjoint(names):
             raise InputError.of(question)
@@ -41,12 +52,10 @@ def select_items(dataset: Dataset, items: str | tuple[str, ...] | None) -> tuple
     return names
 
 
-def _proposal(dataset: Dataset) -> tuple[str, ...]:
-    if dataset.blocks:
-        return dataset.blocks[0].items
+def _no_items(dataset: Dataset) -> InputError:
     numeric = [column.name for column in dataset.columns if column.values is not None]
     found = f"Only {listing(numeric)} could be used." if 0 < len(numeric) < 3 else ""
-    raise InputError(
+    return InputError(
         "No block of three or more items was found. Factor analysis needs a row for each "
         f"respondent and a column of ratings or scores for each item. {found}".strip(),
         kind="no_items",

@@ -1,7 +1,7 @@
 """Puts worded answers in order by what they mean, and declines where it cannot be sure."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cache, lru_cache
@@ -11,6 +11,8 @@ from fa_model.survey.knowledge import facts, fold
 _BARE = 50  # the strength of an answer without a modifier
 _MILD = 20  # up to this strength, a modifier may stand on either side of a midpoint
 _LONGEST = 80
+_LEAD = re.compile(r"(?i)^(?:\(?[a-k][.)、．]|(?:yes|no|ja|nein|s[ií]|oui|non) ?[,-]) ?")
+_GLOSS = re.compile(r" ?[(（].*[)）]$")  # as in “Rarely (less than once a week)”
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,17 @@ def is_blank(word: str) -> bool:
     return word in facts("answers")["blanks"] or word.lower() in ("nan", "null")
 
 
+def opt_outs(offered: Collection[str]) -> set[str]:
+    """Those of these answers that decline to answer. Beside “Very relevant”, “Not relevant” is
+    no opt-out."""
+    found = {word for word in offered if is_opt_out(word)}
+    if not found:
+        return found
+    qualities = {_parse(fold(word))[2][:4] for word in offered if word not in found} - {""}
+    parsed = {word: _parse(fold(word)) for word in found}
+    return {word for word, (_, no, rest) in parsed.items() if not (no and rest[:4] in qualities)}
+
+
 def is_opt_out(word: str) -> bool:
     """“Don't know”, and also “Unfamiliar (N/A)” and “Not sure / No opinion”."""
     if len(word) > _LONGEST:
@@ -96,6 +109,13 @@ def _is_midpoint(text: str) -> bool:
 
 def meanings(answers: Sequence[str]) -> list[Meaning] | None:
     """What each answer means, if together they make a scale that is known."""
+    lettered = all(_LEAD.match(answer) for answer in answers)
+    answers = [_LEAD.sub("", answer) for answer in answers] if lettered else answers
+    glossless = [_GLOSS.sub("", answer) for answer in answers]
+    return _meanings(answers) or (_meanings(glossless) if glossless != answers else None)
+
+
+def _meanings(answers: Sequence[str]) -> list[Meaning] | None:
     texts = [fold(answer) for answer in answers]
     if len(set(texts)) < 2 or not all(0 < len(text) <= _LONGEST for text in texts):
         return None

@@ -72,7 +72,7 @@ def _is_worded(draft: Draft) -> bool:
     if numbers >= 4 * draft.words.total() and not anchors:
         draft.doubtful += draft.words
         return False
-    if len(draft.words) > MOST_ANSWERS or (numbers and len(np.unique(draft.values)) > MOST_ANSWERS):  # type: ignore[arg-type]
+    if len(draft.words) + len(_Family([draft]).numbers()) > MOST_ANSWERS:
         draft.values = None
         return False
     return True
@@ -221,7 +221,10 @@ def _code(family: _Family, options: ImportOptions) -> AnswerSet | None:
         return AnswerSet(items, ordered, tuple(absent.values()), ordered=True)
     counts = family.counts
     points = len(counts) + len(numbers)
-    shared = len(items) > 2 and 1 < points <= _MOST_POINTS and counts.total() >= 3 * len(counts)
+    # Tick boxes share “Not selected”, but each has its own other answer.
+    spread = 2 * np.median([len(draft.words) for draft in family.drafts]) >= len(counts)
+    recurring = counts.total() >= 3 * len(counts)
+    shared = len(items) > 2 and 1 < points <= _MOST_POINTS and spread and recurring
     for draft in family.drafts:
         draft.values = np.broadcast_to(np.nan, len(draft.cells)) if shared else None
     if not shared:
