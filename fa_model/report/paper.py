@@ -1,7 +1,7 @@
 """The report as a manuscript: text, references, tables and figures, in no file format."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from fa_model import progress
@@ -14,10 +14,14 @@ from fa_model.report.references import Bibliography
 from fa_model.report.sections import SECTIONS, Report
 from fa_model.report.spans import Span, sentence_spans
 from fa_model.report.table import Cell, Row, Table, headings
+from fa_model.result import Result
 
-# The sections whose tables go with the text. The others follow in an appendix.
-_MAIN = ("table", "variance", "criteria", "tests", "fit", "scales", "trail", "stability")
+# The sections whose tables go with the text, in the order in which it mentions them. Other
+# sections, and the tables that are details, follow in an appendix.
+_MAIN = ("table", "criteria", "trail", "variance", "fit", "tests", "scales", "stability")
+_DETAILS = ("residual_pairs", "scale_items", "bootstrap_h2", "bootstrap_all")
 _WORKBOOK_ONLY = ("loadings", "residuals")  # the first repeats Table 1
+_LONGEST_NAMES = 36  # letters in all, as column headings
 _MOST_CORRELATIONS = 30  # items; a larger matrix would fill dozens of pages
 
 
@@ -50,9 +54,11 @@ Block = Title | Paragraph | Exhibit
 
 def paper(report: Report, legible: Callable[[Figure], bool]) -> list[Block]:
     """`legible` says whether a figure can be read at the size of the page."""
-    tables = _numbered("Table ", _tables(report, _MAIN))
+    main = list(_tables(report, _MAIN))
+    details = [table for table in main if table.key in _DETAILS]
+    tables = _numbered("Table ", (table for table in main if table.key not in _DETAILS))
     figures = _numbered("Figure ", (figure for figure in _figures(report) if legible(figure)))
-    appendix = _numbered("Table A", _tables(report, _appendix(report)))
+    appendix = _numbered("Table A", [*details, *_tables(report, _appendix(report))])
     labels = {exhibit.content.key: exhibit.label for exhibit in tables + appendix}
     labels |= {f"figure {exhibit.content.key}": exhibit.label for exhibit in figures}
     works = Bibliography()
@@ -92,7 +98,19 @@ def _appendix(report: Report) -> list[str]:
 def _tables(report: Report, keys: Iterable[str]) -> Iterable[Table]:
     for key in keys:
         progress.report(f"Writing the report: {SECTIONS[key].title}")
-        yield from section_tables(report, key)
+        yield from (_abbreviated(table, report.result) for table in section_tables(report, key))
+
+
+def _abbreviated(table: Table, result: Result) -> Table:
+    """Long names would widen the columns until the items' wording had no room."""
+    texts = {heading.text for heading in table.headings}
+    if sum(map(len, result.factor_names)) <= _LONGEST_NAMES or not texts >= {*result.factor_names}:
+        return table
+    short = dict(zip(result.factor_names, result.default_names, strict=True))
+    top = [h._replace(text=short.get(h.text, h.text)) for h in table.headings[1:]]
+    key = "; ".join(f"{brief} = {name}" for name, brief in short.items() if brief != name)
+    note = f"{table.note} {key}." if key else table.note
+    return replace(table, headings=[table.headings[0], *top], note=note)
 
 
 def _figures(report: Report) -> list[Figure]:

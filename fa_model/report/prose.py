@@ -1,6 +1,6 @@
 """The methods and results, as paragraphs for a paper. They say only what was computed."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from fa_model.report.references import Bibliography
 from fa_model.report.sections import Report
 from fa_model.report.table import NUMBER, PERCENT
 from fa_model.rotation import normalizes
-from fa_model.version import __version__
+from fa_model.version import YEAR, __version__
 
 Sentences = Iterator[str]
 
@@ -60,8 +60,16 @@ class Prose:
         ]
 
     def _see(self, *keys: str) -> str:
-        found = [self.labels[key] for key in keys if key in self.labels]
-        return f" (see {listing(found)})" if found else ""
+        return f" (see {found})" if (found := self._exhibits(keys)) else ""
+
+    def _exhibits(self, keys: Iterable[str]) -> str:
+        """'Tables 1 and 3 and Figure 2'."""
+        found = [self.labels[key].split() for key in keys if key in self.labels]
+        phrases = []
+        for kind in ("Table", "Figure"):
+            if numbers := sorted((n for k, n in found if k == kind), key=lambda n: n[0] == "A"):
+                phrases.append(f"{kind}{'s' * (len(numbers) > 1)} {listing(numbers, most=20)}")
+        return " and ".join(phrases)
 
     # Method
 
@@ -69,7 +77,7 @@ class Prose:
         result, options, analysis = self.result, self.options, self.result.analysis
         model = "principal component" if options.method == "pca" else "exploratory factor"
         start = f"We ran {'a' if options.method == 'pca' else 'an'} {model} analysis"
-        start += f" of {counted(len(result.items), 'item')} in Latens {__version__}"
+        start += f" of {_spelled(len(result.items), 'item')} in Latens {__version__} ({YEAR})"
         if not analysis.has_answers:
             kind = "correlation" if analysis.correlations.deviations is None else "covariance"
             yield f"{start}, from their {kind} matrix (N = {result.n:,})."
@@ -109,6 +117,7 @@ class Prose:
         method, starts = self.options.method, self.result.extraction.starts
         if method in _EXTRACTIONS:
             search = f", keeping the best solution from {starts:,} starts" * (starts > 1)
+            search += ", from the conventional start alone" * (self.options.starts == 1)
             yield f"Factors were extracted by {_EXTRACTIONS[method]}{self.cite(method)}{search}."
 
     def _rotation(self) -> Sentences:
@@ -140,10 +149,11 @@ class Prose:
             yield f"Computations followed the conventions of {_PRESETS[options.preset]}."
         units = "in the items' own units" if options.scaling == "raw" else "in standardized form"
         yield (
-            f"Loadings are reported {units}, and standardized loadings of at least "
-            f"{decimal(options.salient)} in absolute value were regarded as salient."
+            f"Loadings are reported {units}{self._see('journal')}, and standardized loadings of "
+            f"at least {decimal(options.salient)} in absolute value were regarded as salient."
         )
-        yield f"The seed for all random draws was {options.seed}{self._see('settings')}."
+        yield f"The seed for all random draws was {options.seed}."
+        yield f"{self.labels['settings']} lists every setting."
 
     # Results
 
@@ -174,22 +184,29 @@ class Prose:
 
     def _trail(self) -> Sentences:
         steps = self.options.dropped
-        if steps:
-            named = [f"{s.item} [{s.reason}]" if s.reason else s.item for s in steps]
-            order = ", in this order" * (len(steps) > 1)
-            yield f"We removed {_spelled(len(steps), 'item')}{order}{self._see('trail')}: "
-            yield f"{listing(named, most=_MOST_NAMED)}."
-            yield f"All results refer to the remaining {len(self.result.items)} items."
+        if not steps:
+            return
+        told = [
+            f"{step.item}, flagged as {step.reason}" if step.reason else step.item for step in steps
+        ]
+        which = "; then ".join(told)
+        if len(steps) > _MOST_NAMED:
+            which = listing((step.item for step in steps), most=_MOST_NAMED)
+        yield f"We removed {_spelled(len(steps), 'item')}{self._see('trail')}: {which}."
+        yield f"All results refer to the remaining {_spelled(len(self.result.items), 'item')}."
 
     def _solution(self) -> Sentences:
         result = self.result
         shares = result.variance_explained["rotated_share"]
+        see = self._see("journal", "variance", "figure bars", "figure path")
         yield (
             f"We retained {_spelled(result.factors, self.noun)}, which explained "
-            f"{PERCENT.text(shares.sum())} of the items' total variance{self._see('journal')}."
+            f"{PERCENT.text(shares.sum())} of the items' total variance{see}."
         )
         if result.factors > 1 or any(result.given_names):
             sizes = [len(result.grouping.members(k)) for k in range(result.factors)]
+            if self.options.rotation == "bifactor":
+                sizes[0] = (np.abs(result.rotated.loadings[:, 0]) >= self.options.salient).sum()
             parts = [
                 f"{name} ({counted(size, 'item')}, {PERCENT.text(share)})"
                 for size, (name, share) in zip(sizes, shares.items(), strict=True)
@@ -264,7 +281,12 @@ class Prose:
             )
 
     def _stability(self) -> Sentences:
-        yield from stability_report.sentences(self.report.stability, self.result)
+        stability = self.report.stability
+        yield from stability_report.sentences(stability, self.result)
+        keys = [table.key for table in stability_report.tables(stability, self.result)]
+        keys += [f"figure {plot.key}" for plot in stability_report.figures(stability, self.result)]
+        if keys:
+            yield f"Details are in {self._exhibits(keys)}."
 
 
 def _paragraphs(*paragraphs: list[Callable[[], Sentences]]) -> list[str]:

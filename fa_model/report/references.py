@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from fa_model.report.spans import Span
+from fa_model.version import CITATION
 
 
 @dataclass(frozen=True)
@@ -119,5 +120,7 @@ class Bibliography:
         return f" ({'; '.join(parts)})" if parts else ""
 
     def entries(self) -> list[list[Span]]:
-        works = sorted(self._cited, key=lambda work: (work.authors.casefold(), work.year))
-        return [work.entry for work in works]
+        name, rest = CITATION.split(" ", 1)
+        program = [Span(name, italic=True), Span(f" {rest}")]
+        entries = [program, *(work.entry for work in self._cited)]
+        return sorted(entries, key=lambda entry: entry[0].text.casefold())

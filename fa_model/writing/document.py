@@ -110,7 +110,7 @@ def _add(document: Document, block: Placed) -> None:
             add_table(document, block)
         case Picture(figure, scale):
             paragraph = document.add_paragraph()
-            paragraph.paragraph_format.keep_with_next = True
+            paragraph.paragraph_format.keep_with_next = bool(figure.note)
             image = io.BytesIO(images.png(figure, round(images.PRINT_DPI * scale)))
             picture = paragraph.add_run().add_picture(image, Inches(figure.size[0] * scale))
             picture._inline.docPr.set("descr", printable(figure.title))

@@ -13,7 +13,6 @@ from fa_model.writing import layout
 from fa_model.writing.pages import PlacedTable
 
 TABLE_TEXT = "Table Text"
-_KEPT_WHOLE = 4.5  # inches; a taller table may run on over a page break
 _TWIPS_PER_POINT = 20
 
 
@@ -37,7 +36,7 @@ class _Rows:
         self.table, self.columns, self.points = placed.table, placed.columns, placed.points
         self.em = placed.points * _TWIPS_PER_POINT
         self.widths = [int(column.width * self.em) for column in placed.columns]
-        self.whole = placed.height <= _KEPT_WHOLE
+        self.whole = placed.whole
         self.keep = True  # whether the row being written stays on the page of the next
 
     def headings(self) -> Iterator[str]:

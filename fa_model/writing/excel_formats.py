@@ -5,18 +5,22 @@ from functools import cache
 from fa_model.report.table import Cell, Format
 
 
-def number_format(cell: Cell) -> str:
-    """The format under which Excel shows a cell as the screen does, while keeping every digit."""
+def number_format(cell: Cell, padding: int = 0) -> str:
+    """The format under which Excel shows a cell as the screen does, while keeping every digit.
+
+    `padding` is blank digits on the right. An indent would do, but LibreOffice draws those wrongly.
+    """
     assert isinstance(cell.value, int | float)
     digits = cell.format.digits + 2 * (cell.format.kind == "percent")
-    return _pattern(cell.format, signed=cell.value >= 0 or round(cell.value, digits) != 0)
+    signed = cell.value >= 0 or round(cell.value, digits) != 0
+    return _pattern(cell.format, signed, "_0" * padding)
 
 
 @cache
-def _pattern(style: Format, signed: bool) -> str:
+def _pattern(style: Format, signed: bool, padding: str) -> str:
     decimals = "." + "0" * style.digits if style.digits else ""
     if style.kind == "p":
-        return f'[<0.001]"<.001";#{decimals}'
+        return f'[<0.001]"<.001"{padding};#{decimals}{padding}'
     whole = "#" if style.kind == "coefficient" and decimals else "#,##0"
-    size = whole + decimals + "%" * (style.kind == "percent")
+    size = whole + decimals + "%" * (style.kind == "percent") + padding
     return f'{size};"−"{size}' if signed else f"{size};{size}"

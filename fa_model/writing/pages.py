@@ -19,8 +19,7 @@ LANDSCAPE = PORTRAIT[::-1]
 _CAPTION_AND_NOTE = 1.3  # inches
 _AXES = 0.8  # inches of a figure's height that are not rows
 _SMALLEST_SCALE = 0.66
-# Whether the page is turned, and the type size in points. A table takes the first that it fits.
-_TABLE_SETTINGS = ((False, 11), (False, 10), (False, 9), (True, 10), (True, 9))
+_TYPE_SIZES = (11, 10, 9)  # points, of tables
 _COMFORT = 7  # ems that text columns keep beyond their least, while there is a smaller setting
 
 
@@ -29,19 +28,7 @@ class PlacedTable:
     table: Table
     columns: Sequence[layout.Column]
     points: float
-
-    @property
-    def height(self) -> float:
-        """In inches, roughly."""
-        words = [j for j, column in enumerate(self.columns) if column.is_text]
-        lines = [
-            max(
-                (layout.line_count(cells[j].text, self.columns[j].width - 1) for j in words),
-                default=1,
-            )
-            for cells in (layout.cells_of(row, self.table) for row in self.table.rows)
-        ]
-        return (1.2 * sum(lines) + 0.3 * len(lines) + 4) * self.points / 72
+    whole: bool  # whether it fits on one page, and so is kept from breaking
 
 
 @dataclass(frozen=True)
@@ -81,14 +68,31 @@ def _place(exhibit: Exhibit) -> tuple[bool, list[Placed]]:
 
 
 def _place_table(table: Table) -> tuple[bool, Sequence[Placed]]:
+    """Upright if it can be, and in smaller type where that keeps it on one page."""
     least = layout.least_width(table)
     wanted = min(least + _COMFORT, layout.total_width(layout.measure(table)))
-    for turned, points in _TABLE_SETTINGS:
-        width = (LANDSCAPE if turned else PORTRAIT)[0] * 72 / points
-        if (least if points == 9 else wanted) <= width:
-            break
-    parts = layout.split(table, width)
-    return turned, [PlacedTable(p, layout.fit(layout.measure(p), width), points) for p in parts]
+    turned = least > PORTRAIT[0] * 72 / _TYPE_SIZES[-1]
+    page = LANDSCAPE if turned else PORTRAIT
+    sizes = [size for size in _TYPE_SIZES if wanted <= page[0] * 72 / size] or [_TYPE_SIZES[-1]]
+    for size in sizes:
+        parts = _set_table(table, page, size)
+        if all(part.whole for part in parts):
+            return turned, parts
+    return turned, _set_table(table, page, sizes[0])
+
+
+def _set_table(table: Table, page: tuple[float, float], points: float) -> list[PlacedTable]:
+    width, placed = page[0] * 72 / points, []
+    for part in layout.split(table, width):
+        columns = layout.fit(layout.measure(part), width)
+        words = [(j, column.width - 0.4) for j, column in enumerate(columns) if column.is_text]
+        lines = [
+            max((layout.line_count(cells[j].text, room) for j, room in words), default=1)
+            for cells in (layout.cells_of(row, part) for row in part.rows)
+        ]
+        height = (1.15 * points * (sum(lines) + 2) + 3 * (len(lines) + 2)) / 72
+        placed.append(PlacedTable(part, columns, points, height <= page[1] - _CAPTION_AND_NOTE))
+    return placed
 
 
 def _place_figure(figure: Figure) -> tuple[bool, Sequence[Placed]]:
@@ -119,4 +123,5 @@ def _slices(figure: Figure, height: float) -> Iterator[Figure]:
     for part in np.array_split(rows, math.ceil(len(rows) / int((height - _AXES) / pitch))):
         limits = (part[-1] + 0.55, part[0] - 0.55)
         panels = [replace(panel, y=replace(panel.y, limits=limits)) for panel in figure.panels]
-        yield replace(figure, panels=panels, size=(figure.size[0], _AXES + pitch * len(part)))
+        size, last = (figure.size[0], _AXES + pitch * len(part)), part[-1] == rows[-1]
+        yield replace(figure, panels=panels, size=size, note=figure.note if last else "")

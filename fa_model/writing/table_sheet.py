@@ -15,13 +15,15 @@ from fa_model.report.table import Cell, Table
 from fa_model.writing import layout
 from fa_model.writing.excel_formats import number_format
 
-FONT = {"font_name": "Times New Roman", "font_size": 11}
+FONT_NAME, FONT_SIZE = "Times New Roman", 11
 PIXELS_PER_EM = 15.5  # 11 points at 96 dpi, and some slack for the way Excel rounds each letter
 LONGEST_TEXT = 16_000  # Excel holds 32,767 UTF-16 units in a cell
 _LINE = 15.0  # points
 _TALLEST_ROW = 409
-_INDENT_STEP = 0.6  # ems
-_NARROWEST_SHEET, _PORTRAIT, _LANDSCAPE = 32, 56, 95  # ems; pages shrink by up to a quarter
+_DIGIT, _MOST_PADDING = 0.5, 7  # ems and digits; a workbook holds only some 200 number formats
+_NARROWEST_SHEET, _PORTRAIT, _LANDSCAPE = 32, 62, 110  # ems, on pages that shrink to fit
+_PAGE = (490, 680)  # points inside the margins, on A4 and Letter alike
+_MOST_SQUEEZE = 1.35  # pages that are printed as one
 _HIGHLIGHT = "#FFF2CC"
 
 
@@ -36,7 +38,9 @@ class Styles:
         key = tuple(properties.items())
         if key not in self._made:
             given = {name: value for name, value in properties.items() if value}
-            self._made[key] = self._book.add_format({**FONT, "valign": "top", **given})
+            self._made[key] = self._book.add_format(
+                {"font_name": FONT_NAME, "font_size": FONT_SIZE, "valign": "vcenter", **given}
+            )
         return self._made[key]
 
 
@@ -47,7 +51,7 @@ class TableSheet:
         self.sheet, self.style, self.tables = sheet, style, tables
         self.measures = [layout.measure(table) for table in tables]
         self.widths = _shared_widths(self.measures)
-        self.row = 0
+        self.row, self.height = 0, 0.0
         self.bodies: list[int] = []  # the first row under each table's headings
 
     def write(self, label: str = "") -> None:
@@ -78,19 +82,22 @@ class TableSheet:
         if len(self.tables) == 1:
             depth = 2 if layout.spanners(self.tables[0]) else 1
             sheet.repeat_rows(self.bodies[0] - depth, self.bodies[0] - 1)
+        across, down = _PAGE
         if width > _PORTRAIT:
             sheet.set_landscape()
+            across, down = down, across
         if width > _LANDSCAPE:
             sheet.repeat_columns(0)
             sheet.set_print_scale(70)
         else:
-            sheet.fit_to_pages(1, 0)
+            pages = self.height / down * min(1, across / (width * FONT_SIZE))
+            sheet.fit_to_pages(1, 1 if pages <= _MOST_SQUEEZE else 0)
         sheet.set_footer("&C&P")
 
     def _headings(self, table: Table, columns: Sequence[layout.Column], count: int) -> None:
         spanners = layout.spanners(table)
         if spanners:
-            self._set_height([(text, first, size) for text, first, size in spanners])
+            self._set_height(spanners)
             for text, first, size in spanners:
                 self._text(first, size, [Span(text)], align="center", top=1, bottom=int(bool(text)))
             self.row += 1
@@ -104,31 +111,32 @@ class TableSheet:
 
     def _body(self, table: Table, columns: Sequence[layout.Column], count: int) -> None:
         margins = [
-            int(replace(column, width=width).margin / _INDENT_STEP)
+            min(round(replace(column, width=width).margin / _DIGIT), _MOST_PADDING)
             for column, width in zip(columns, self.widths, strict=False)
         ]
         words = [j for j, column in enumerate(columns) if column.is_text]
         for row, indented, ruled in layout.dressed_rows(table):
             progress.checkpoint()
+            rule = {"bottom": int(ruled)}
             if row.kind == "heading" or len(columns) == 1:
-                self._banner([Span(row.cells[0].text)], count, bottom=int(ruled))
+                self._banner([Span(row.cells[0].text)], count, **rule)
                 continue
             cells = layout.cells_of(row, table)
             self._set_height([(cells[j].text, j, 1) for j in words], layout.INDENT * indented)
             for j, cell in enumerate(cells):
                 if columns[j].is_text:
-                    self._cell(j, cell, "left", int(indented and j == 0), ruled)
+                    self._cell(j, cell, 0, align="left", indent=int(indented and j == 0), **rule)
                 else:
-                    self._cell(j, cell, "right", margins[j], ruled)
+                    align = "center" if isinstance(cell.value, str) else "right"
+                    self._cell(j, cell, margins[j], align=align, **rule)
             self.row += 1
 
-    def _cell(self, j: int, cell: Cell, align: str, indent: int, ruled: bool) -> None:
-        fill = _HIGHLIGHT if cell.marked else ""
-        look = dict(align=align, indent=indent, bottom=int(ruled), bold=cell.bold, bg_color=fill)  # noqa: C408
+    def _cell(self, j: int, cell: Cell, padding: int, **look: Any) -> None:
+        look |= {"bold": cell.bold, "bg_color": _HIGHLIGHT * cell.marked}
         if cell.value is None or isinstance(cell.value, str):
             self._text(j, 1, [Span(cell.text)], **look)
         else:
-            style = self.style(num_format=number_format(cell), **look)
+            style = self.style(num_format=number_format(cell, padding), **look)
             self.sheet.write_number(self.row, j, cell.value, style)
 
     def _banner(self, spans: Sequence[Span], count: int, **look: Any) -> None:
@@ -155,7 +163,9 @@ class TableSheet:
             layout.line_count(text, sum(self.widths[j : j + count]) - 0.5 - indent * (j == 0))
             for text, j, count in texts
         ]
-        self.sheet.set_row(self.row, min(_LINE * max(lines, default=1) + 1.5, _TALLEST_ROW))
+        height = min(_LINE * max(lines, default=1) + 1.5, _TALLEST_ROW)
+        self.sheet.set_row(self.row, height)
+        self.height += height
 
 
 def _shared_widths(measures: Sequence[Sequence[layout.Column]]) -> list[float]:

@@ -20,7 +20,14 @@ from fa_model.version import __version__
 from fa_model.writing import layout, respondents
 from fa_model.writing.respondents import Records
 from fa_model.writing.sheets import SCORES, SHEETS
-from fa_model.writing.table_sheet import FONT, LONGEST_TEXT, PIXELS_PER_EM, Styles, TableSheet
+from fa_model.writing.table_sheet import (
+    FONT_NAME,
+    FONT_SIZE,
+    LONGEST_TEXT,
+    PIXELS_PER_EM,
+    Styles,
+    TableSheet,
+)
 
 MOST_ROWS = 1_048_575  # on a sheet, under its header
 _MOST_CELLS_IN_MEMORY = 50_000  # past this, rows are streamed through temporary files
@@ -75,7 +82,8 @@ def _build(fill: Callable[[Workbook, Styles], None], cells: int) -> bytes:
     buffer, large = _Buffer(), cells > _MOST_CELLS_IN_MEMORY
     with tempfile.TemporaryDirectory(prefix="latens-", ignore_cleanup_errors=True) as folder:
         modes = {"constant_memory": large, "in_memory": not large, "tmpdir": folder}
-        book = Workbook(buffer, {**modes, "use_zip64": True})
+        font = {"font_name": FONT_NAME, "font_size": FONT_SIZE}  # also the unit of column widths
+        book = Workbook(buffer, {**modes, "use_zip64": True, "default_format_properties": font})
         book.set_properties({"comments": f"Written by Latens {__version__}"})
         try:
             fill(book, Styles(book))
@@ -134,7 +142,7 @@ def _draw_scree(book: Workbook, page: TableSheet) -> None:
             # A copy for viewers that do not recalculate; streamed rows cannot be read back.
             series[f"{part}_data"] = [row.cells[column].value for row in rows]
         chart.add_series(series)
-    font = {"name": FONT["font_name"], "size": 11, "bold": False}
+    font = {"name": FONT_NAME, "size": 11, "bold": False}
     axis = {"name_font": font, "num_font": font, "major_gridlines": {"visible": False}}
     steps = {"min": 0, "max": len(rows) + 1, "major_unit": 1 + len(rows) // 15}
     chart.set_x_axis({"name": "Number of factors", "num_format": "0", **steps, **axis})
