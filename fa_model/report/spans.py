@@ -1,4 +1,4 @@
-"""Text in which some stretches are italic, as APA sets statistical symbols."""
+"""Text on its way into a document: made harmless, and with statistical symbols in italics."""
 
 import re
 from typing import NamedTuple
@@ -17,6 +17,12 @@ class Span(NamedTuple):
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(" ", text)
+
+
+def inert(text: str) -> str:
+    """Text on one line that a spreadsheet cannot take for a formula."""
+    text = " ".join(printable(text).split())
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
 
 
 def heading_spans(text: str) -> list[Span]:

@@ -10,6 +10,7 @@ import numpy as np
 from fa_model.notices import InputError
 from fa_model.options import HELP, Options
 from fa_model.phrases import listing
+from fa_model.report.spans import inert
 from fa_model.result import Result, solve
 from fa_model.survey import without_personal
 from fa_model.version import __version__
@@ -127,7 +128,7 @@ def lavaan_syntax(result: Result) -> str:
         'answers <- read.csv("confirmation.csv", check.names = FALSE, fileEncoding = "UTF-8-BOM")',
     ]
     if any(item != name for item, name in variables.items()):
-        pairs = (f"{name} = {_r_text(item)}" for item, name in variables.items())
+        pairs = (f"{name} = {_r_text(inert(item))}" for item, name in variables.items())
         lines.append(f"items <- c({_wrapped(pairs, ', ', 11)})")
         lines.append("answers <- setNames(answers[items], names(items))")
     lines += ["", "model <- '"]

@@ -2,19 +2,15 @@
 
 import csv
 import io
-import re
 
-from fa_model.report.spans import printable
+from fa_model.report.spans import inert
 from fa_model.writing.respondents import Records
-
-_FORMULA = re.compile(r"\s*[=+\-@]")
 
 
 def plain_cell(value: float | str | None) -> str:
     """A number with all its digits, or text on one line that cannot start a formula."""
     if isinstance(value, str):
-        text = " ".join(printable(value).split())
-        return f"'{text}" if _FORMULA.match(text) else text
+        return inert(value)
     return "" if value is None else repr(float(value)).removesuffix(".0")
 
 

@@ -19,7 +19,6 @@ _FONT = "font-family:'Times New Roman',Times,serif;color:#000000"
 _RULE = "1px solid #000000"
 _TEXT = "mso-number-format:'\\@'"  # or Excel reads =A1 as a formula and 1-2 as a date
 _PIXELS_PER_INCH = 96
-_PREVIEW_DPI, _PAGE_DPI = 144, 200
 _PARAGRAPHS = {
     "body": "text-indent:36px;line-height:130%;margin:0 0 8px 0",
     "reference": "text-indent:-36px;margin:0 0 6px 36px",
@@ -50,14 +49,9 @@ def table_html(table: Table) -> str:
     )
 
 
-def paper_html(report: Report) -> tuple[str, dict[str, bytes]]:
-    """What Word gets, in the HTML that Qt renders, and its PNG images by their src."""
-    return _paper(report, _PREVIEW_DPI)
-
-
 def paper_page(report: Report) -> str:
     """The paper as one file, with its images inside."""
-    body, images = _paper(report, _PAGE_DPI)
+    body, images = paper_html(report, pixel_ratio=2)
     for name, image in images.items():
         source = f"data:image/png;base64,{base64.b64encode(image).decode()}"
         body = body.replace(f'<img src="{name}"', f'<img src="{source}"')
@@ -68,7 +62,11 @@ def paper_page(report: Report) -> str:
     )
 
 
-def _paper(report: Report, dpi: int) -> tuple[str, dict[str, bytes]]:
+def paper_html(report: Report, pixel_ratio: float = 1) -> tuple[str, dict[str, bytes]]:
+    """What Word gets, in the HTML that Qt renders, and its PNG images by their src.
+
+    Qt scales images roughly, so they are drawn for a screen with this `pixel_ratio`.
+    """
     from fa_model.writing.images import png
 
     parts: list[str] = []
@@ -88,8 +86,8 @@ def _paper(report: Report, dpi: int) -> tuple[str, dict[str, bytes]]:
                     parts.append(_table(table, columns, points))
                 case Picture(figure, scale):
                     name = f"figure-{len(images) + 1}.png"
-                    images[name] = png(figure, round(dpi * scale))
-                    width, height = (round(x * scale * _PIXELS_PER_INCH) for x in figure.size)
+                    images[name] = png(figure, _PIXELS_PER_INCH * pixel_ratio * scale)
+                    width, height = (int(x * scale * _PIXELS_PER_INCH) for x in figure.size)
                     size = f'width="{width}" height="{height}" alt="{_text(figure.title)}"'
                     parts.append(f'<p style="margin:0"><img src="{name}" {size}></p>')
     return f'<div style="{_FONT};font-size:12pt">\n' + "\n".join(parts) + "\n</div>", images

@@ -127,14 +127,14 @@ class TableSheet:
                 if columns[j].is_text:
                     self._cell(j, cell, 0, align="left", indent=int(indented and j == 0), **rule)
                 else:
-                    align = "center" if isinstance(cell.value, str) else "right"
-                    self._cell(j, cell, margins[j], align=align, **rule)
+                    self._cell(j, cell, margins[j], align="right", **rule)
             self.row += 1
 
     def _cell(self, j: int, cell: Cell, padding: int, **look: Any) -> None:
         look |= {"bold": cell.bold, "bg_color": _HIGHLIGHT * cell.marked}
         if cell.value is None or isinstance(cell.value, str):
-            self._text(j, 1, [Span(cell.text)], **look)
+            padded = f"@{'_0' * padding}" if padding and cell.value else ""
+            self._text(j, 1, [Span(cell.text)], num_format=padded, **look)
         else:
             style = self.style(num_format=number_format(cell, padding), **look)
             self.sheet.write_number(self.row, j, cell.value, style)
