@@ -8,6 +8,7 @@ from scipy.special import chdtrc, chndtr, chndtrinc, gammaln
 from fa_model.arrays import Array
 from fa_model.correlation import Correlations
 from fa_model.correlation.adequacy import Test, bartlett, sphericity
+from fa_model.parallel import one_blas_thread
 
 _SATURATED = "With no degrees of freedom left, this many factors cannot be tested."
 _TOO_FEW = "Too few answers were given to test this many items."
@@ -41,6 +42,7 @@ class Fit:
         return cls(srmr=srmr, withheld=reason)
 
 
+@one_blas_thread()
 def assess(correlations: Correlations, loadings: Array, uniquenesses: Array) -> Fit:
     """The fit of Σ = QQᵀ + Ψ, a standardized solution with uncorrelated factors."""
     p, q = loadings.shape

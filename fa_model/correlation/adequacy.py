@@ -7,6 +7,7 @@ from scipy.special import chdtrc
 
 from fa_model.arrays import Array
 from fa_model.correlation.correlations import Correlations
+from fa_model.parallel import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +37,7 @@ class Test:
         return (self.chi_square - self.df) / self.power
 
 
+@one_blas_thread()
 def adequacy(correlations: Correlations) -> Adequacy:
     p = len(correlations.items)
     test = sphericity(correlations)

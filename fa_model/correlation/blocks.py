@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from fa_model import progress
-from fa_model.arrays import Array
+from fa_model.arrays import Array, Indices
 from fa_model.parallel import map_parallel
 
 Piece = TypeVar("Piece")
@@ -17,6 +17,11 @@ def spans(count: int, width: int, cells: int = CELLS) -> list[slice]:
     """`count` things of `width` cells each, in runs of about `cells`."""
     step = max(1, cells // max(1, width))
     return [slice(start, min(start + step, count)) for start in range(0, count, step)]
+
+
+def gather(answers: Array, rows: Indices) -> Array:
+    """`answers[rows]`, read in the order in which it lies in memory."""
+    return answers.T.take(rows, axis=1).T if answers.flags.f_contiguous else answers[rows]
 
 
 def summed(term: Callable[[Piece], Array], pieces: Sequence[Piece]) -> Array:

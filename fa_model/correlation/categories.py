@@ -19,9 +19,11 @@ class Categories:
     sizes: Indices
 
 
-def categorize(answers: Array, rows: Indices) -> Categories:
-    groups = spans(answers.shape[1], len(rows))
-    coded = map_parallel(lambda group: _encode(answers.T[group].take(rows, axis=1)), groups)
+def categorize(answers: Array, rows: Indices, items: Indices) -> Categories:
+    groups = spans(len(items), len(answers))
+    coded = map_parallel(lambda group: _encode(answers.T[items[group]].take(rows, axis=1)), groups)
+    if not coded:
+        return Categories(np.empty((0, len(rows)), np.uint8), np.empty(0, int))
     codes, sizes = zip(*coded, strict=True)
     return Categories(np.concatenate(codes), np.concatenate(sizes))
 

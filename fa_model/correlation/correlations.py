@@ -9,6 +9,7 @@ import pandas as pd
 
 from fa_model.arrays import Array, Indices, Mask
 from fa_model.notices import Notice
+from fa_model.parallel import one_blas_thread
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -40,6 +41,7 @@ class Correlations:
         return int(counts.min()), int(counts.max())
 
     @cached_property
+    @one_blas_thread()
     def eigenvalues(self) -> Array:
         """From the largest down."""
         return np.linalg.eigvalsh(self.values)[::-1]

@@ -10,7 +10,7 @@ import numpy as np
 
 from fa_model import progress
 from fa_model.arrays import Array, Indices
-from fa_model.correlation.blocks import CELLS, spans, summed
+from fa_model.correlation.blocks import CELLS, gather, spans, summed
 from fa_model.correlation.matrices import exceeds, invert
 from fa_model.correlation.pearson import Moments
 
@@ -72,7 +72,7 @@ def by_pattern(answers: Array, rows: Indices) -> tuple[Indices, Indices, Indices
     packed = np.zeros((len(rows), (p + 63) // 64 * 8), np.uint8)
     for span in spans(len(rows), p):
         progress.checkpoint()
-        packed[span, : (p + 7) // 8] = np.packbits(np.isnan(answers[rows[span]]), axis=1)
+        packed[span, : (p + 7) // 8] = np.packbits(np.isnan(gather(answers, rows[span])), axis=1)
     words = packed.view(np.uint64)
     widths = np.bitwise_count(words).sum(axis=1, dtype=int)
     order = np.lexsort([*words.T, widths])
@@ -91,7 +91,9 @@ def _blocks(answers: Array, rows: Indices, pairwise: Moments) -> Iterator[_Block
         for span in spans(len(group), p if alike else p + width**2):
             progress.checkpoint()
             standard = np.ones((span.stop - span.start, p + 1))
-            standard[:, :p] = (answers[rows[group[span]]] - pairwise.means) / pairwise.deviations
+            standard[:, :p] = (
+                gather(answers, rows[group[span]]) - pairwise.means
+            ) / pairwise.deviations
             skipped = np.isnan(standard)
             standard[skipped] = 0
             listed = skipped[:1] if alike else skipped

@@ -19,52 +19,52 @@ from fa_model.parallel import one_blas_thread
 _NO_TEST = "The χ² test and the fit indices built on it"
 
 
+@one_blas_thread()
 def correlate(answers: Array, items: Sequence[str], *, kind: str, missing: str) -> Correlations:
     """`answers` is respondents × items, with NaN where an answer is missing."""
     Options(correlation=kind, missing=missing)  # refuses an unknown value
-    with one_blas_thread():
-        used = _used(answers, missing)
-        rows = np.flatnonzero(used)
-        if len(rows) < problems.FEWEST_RESPONDENTS:
-            raise problems.too_few(answers, items, kind, len(rows))
-        moments = pearson.moments(answers, rows)
-        problems.check_items(answers, items, moments, kind)
-        problems.check_pairs(items, moments)
-        gaps = bool(moments.pair_counts.min() < len(rows))
-        found = Correlations(
-            values=moments.correlations,
-            items=tuple(items),
-            n=len(rows),
-            kind=kind,
-            missing=missing,
-            used=used,
-            means=moments.means,
-            deviations=moments.deviations,
-            pair_counts=moments.pair_counts if gaps else None,
-            redundancy=_redundancy(answers, rows, items, moments, kind),
-        )
-        if gaps and missing == "em":
-            return _by_em(found, answers, rows, moments)
-        if kind != "pearson":
-            found = _by_order(found, Ordinal.of(answers, rows, kind))
-        elif gaps:
-            found = replace(found, untestable=f"{_NO_TEST} do not hold under pairwise deletion.")
-        return _smoothed(found)
+    used = _used(answers, missing)
+    rows = np.flatnonzero(used)
+    if len(rows) < problems.FEWEST_RESPONDENTS:
+        raise problems.too_few(answers, items, kind, len(rows))
+    moments = pearson.moments(answers, rows)
+    problems.check_items(answers, items, moments, kind)
+    problems.check_pairs(items, moments)
+    gaps = bool(moments.pair_counts.min() < len(rows))
+    found = Correlations(
+        values=moments.correlations,
+        items=tuple(items),
+        n=len(rows),
+        kind=kind,
+        missing=missing,
+        used=used,
+        means=moments.means,
+        deviations=moments.deviations,
+        pair_counts=moments.pair_counts if gaps else None,
+        redundancy=_redundancy(answers, rows, items, moments, kind),
+    )
+    if gaps and missing == "em":
+        return _by_em(found, answers, rows, moments)
+    if kind != "pearson":
+        found = _by_order(found, Ordinal.of(answers, rows, kind))
+    elif gaps:
+        found = replace(found, untestable=f"{_NO_TEST} do not hold under pairwise deletion.")
+    return _smoothed(found)
 
 
+@one_blas_thread()
 def from_matrix(matrix: Array, items: Sequence[str], n: int) -> Correlations:
     """From the correlations or covariances of `n` respondents."""
     problems.check_matrix(matrix, items, n)
     values, deviations = standardize((matrix + matrix.T) / 2)
-    with one_blas_thread():
-        given = Correlations(
-            values=values,
-            items=tuple(items),
-            n=n,
-            deviations=None if np.allclose(deviations, 1) else deviations,
-            redundancy=redundancy.in_matrix(values, deviations, items) if n > len(items) else None,
-        )
-        return _smoothed(given)
+    given = Correlations(
+        values=values,
+        items=tuple(items),
+        n=n,
+        deviations=None if np.allclose(deviations, 1) else deviations,
+        redundancy=redundancy.in_matrix(values, deviations, items) if n > len(items) else None,
+    )
+    return _smoothed(given)
 
 
 def resampler(answers: Array, *, kind: str, missing: str) -> Callable[[Indices], Array]:
@@ -87,6 +87,7 @@ def resampler(answers: Array, *, kind: str, missing: str) -> Callable[[Indices],
             values = _pearson(answers, rows.repeat(counts), missing)
         return values if np.isnan(values).any() else smooth(values)
 
+    @one_blas_thread()
     def resample(counts: Indices) -> Array:
         counts = counts.take(rows, axis=1) if len(rows) < len(answers) else counts
         stack = all_at_once(counts) if all_at_once else np.array(list(map(correlations, counts)))

@@ -40,9 +40,9 @@ def exceeds(matrices: Array, bound: float) -> bool:
     return bool(np.isfinite(diagonal(factors)).all())
 
 
-def smooth(correlations: Array) -> Array:
-    """The same array unless it is indefinite; then its least eigenvalues are raised above 0."""
-    if exceeds(correlations, -ROUNDING):
+def smooth(correlations: Array, least: float = -ROUNDING) -> Array:
+    """The same array if its eigenvalues exceed `least`; otherwise they are raised above 0."""
+    if exceeds(correlations, least):
         return correlations
     eigenvalues, vectors = np.linalg.eigh(correlations)
     roots = vectors * np.sqrt(eigenvalues.clip(_SMOOTHED_EIGENVALUE))

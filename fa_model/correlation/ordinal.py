@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from fa_model import progress
 from fa_model.arrays import Array, Indices, Mask
 from fa_model.correlation import pearson
 from fa_model.correlation.categories import Categories, categorize
@@ -24,12 +25,19 @@ class Ordinal:
 
     @classmethod
     def of(cls, answers: Array, rows: Indices, kind: str) -> "Ordinal":
-        categories = categorize(answers, rows)
-        continuous = (categories.sizes > MOST_CATEGORIES) & (kind == "polychoric")
-        if continuous.any():
-            codes, sizes = categories.codes[~continuous], categories.sizes[~continuous]
-            categories = Categories(codes.astype(np.uint8), sizes)
-        return cls(kind, continuous, categories, answers.T[np.ix_(continuous, rows)])
+        most = MOST_CATEGORIES if kind == "polychoric" else np.inf
+        # A glance spares most continuous items the sorting.
+        glance = np.sort(answers[rows[:: len(rows) // 50 + 1]], axis=0)
+        continuous = np.sum(glance[1:] > glance[:-1], axis=0) >= most
+        categories = categorize(answers, rows, np.flatnonzero(~continuous))
+        if not (few := categories.sizes <= most).all():
+            continuous[~continuous] = ~few
+            categories = Categories(categories.codes[few].astype(np.uint8), categories.sizes[few])
+        measures = np.empty((continuous.sum(), len(rows)))
+        for measure, item in zip(measures, np.flatnonzero(continuous), strict=True):
+            progress.checkpoint()
+            measure[:] = answers[rows, item]
+        return cls(kind, continuous, categories, measures)
 
     def repeated(self, counts: Indices) -> "Ordinal":
         codes = self.categories.codes.repeat(counts, axis=1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from fa_model.arrays import Array, Indices
-from fa_model.correlation.blocks import spans, summed
+from fa_model.correlation.blocks import gather, spans, summed
 from fa_model.correlation.matrices import diagonal, places
 
 _CANCELLED = 1e-11  # a spread this small beside the raw sum of squares is rounding error
@@ -23,11 +23,14 @@ class Moments:
     pair_counts: Indices
 
 
-def moments(answers: Array, rows: Indices) -> Moments:
-    """The moments of `answers[rows]`, in one pass and without a copy of them."""
-    centre = _typical(answers, rows)
+def moments(answers: Array, rows: Indices, items: Indices | slice = slice(None)) -> Moments:
+    """The moments of some `rows` and `items`, in one pass and without a copy of them."""
+    centre = _typical(answers, rows)[items]
     with np.errstate(all="ignore"):
-        totals = summed(lambda span: _sums(answers[rows[span]] - centre), _spans(answers, rows))
+        totals = summed(
+            lambda span: _sums(gather(answers, rows[span])[:, items] - centre),
+            spans(len(rows), min(answers.shape[1], 256)),
+        )
         counts, sums, squares, _ = diagonal(totals)
         deviations = np.sqrt((squares - sums**2 / counts) / (counts - 1))
         means = centre + sums / counts
@@ -57,10 +60,6 @@ def resampler(answers: Array, rows: Indices) -> Callable[[Indices], Array] | Non
     return resample
 
 
-def _spans(answers: Array, rows: Indices) -> list[slice]:
-    return spans(len(rows), min(answers.shape[1], 256))
-
-
 def _typical(answers: Array, rows: Indices) -> Array:
     """A middling answer to each item. Sums about it lose no digits, and are 0 for a constant."""
     ordered = np.sort(answers[rows[:: len(rows) // 32 + 1]], axis=0)
@@ -77,7 +76,7 @@ def _sums(centred: Array) -> Array:
     skipped = np.isnan(centred)
     if skipped.any():
         centred[skipped] = 0
-        answered = (~skipped).astype(float)
+        answered = (~skipped).astype(np.float32)
         sums[0] = answered.T @ answered
         sums[1] = centred.T @ answered
         sums[2] = (centred**2).T @ answered

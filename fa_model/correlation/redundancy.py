@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
 from fa_model import progress
 from fa_model.arrays import Array, Indices, Mask
 from fa_model.correlation import pearson, problems
-from fa_model.correlation.blocks import spans
+from fa_model.correlation.blocks import gather, spans
 from fa_model.correlation.correlations import Correlations
 from fa_model.correlation.matrices import ROUNDING, exceeds
 from fa_model.notices import InputError, Notice, Severity
@@ -18,7 +19,7 @@ from fa_model.phrases import counted, listing
 # the less likely that it is chance: any weights; a rescaled copy or a total; a mean to one decimal.
 _EXACT, _ROUNDED, _ROUNDED_MEAN = 1e-9, 1e-4, 5e-3
 _SPARE_RESPONDENTS = 10
-_MOST_NEIGHBOURS = 40
+_MOST_NEIGHBOURS = 30
 _MOST_NAMED = 3
 
 
@@ -53,16 +54,17 @@ def in_answers(
 
     What holds for them counts only if it holds for everyone who answered the items in it.
     """
-    answered = np.concatenate(
-        [~np.isnan(answers[rows[span]]) for span in spans(len(rows), len(items))]
-    )
+    answered = np.empty((len(items), len(rows)), bool)
+    for span in spans(len(rows), len(items)):
+        progress.checkpoint()
+        answered[:, span] = ~np.isnan(gather(answers, rows[span]).T)
 
     def among(group: Indices) -> list[_Relation]:
         progress.checkpoint()
-        complete = rows[answered[:, group].all(axis=1)]
+        complete = rows[answered[group].all(axis=0)]
         if len(complete) < len(group) + _SPARE_RESPONDENTS:
             return []
-        moments = pearson.moments(answers[np.ix_(complete, group)], np.arange(len(complete)))
+        moments = pearson.moments(answers, complete, group)
         varied = np.isfinite(np.diag(moments.correlations))
         correlations = moments.correlations[np.ix_(varied, varied)]
         return list(_relations(correlations, moments.deviations[varied], group[varied]))
@@ -79,16 +81,19 @@ def _groups(answered: Mask, correlations: Array) -> Iterator[Indices]:
     """Sets of items to search: likely copies, then all or else each item's closest correlates."""
     p = len(correlations)
     yield from np.argwhere(np.triu(correlations**2 > 1 - _ROUNDED, 1))
-    if np.count_nonzero(answered.all(axis=1)) >= p + _SPARE_RESPONDENTS:
+    if np.count_nonzero(answered.all(axis=0)) >= p + _SPARE_RESPONDENTS:
         yield np.arange(p)
         return
     for closest in np.argsort(-abs(correlations), axis=1)[:, :_MOST_NEIGHBOURS]:
-        left = np.logical_and.accumulate(answered[:, closest], axis=1).sum(axis=0)
-        yield closest[left > np.arange(len(closest)) + _SPARE_RESPONDENTS]
+        left = accumulate(answered[closest], np.logical_and)
+        counts = np.array([np.count_nonzero(respondents) for respondents in left])
+        yield closest[counts > np.arange(len(closest)) + _SPARE_RESPONDENTS]
 
 
 def _relations(correlations: Array, deviations: Array, numbers: Indices) -> Iterator[_Relation]:
     """The exact relations, and then among the other items those that are exact but for rounding."""
+    if exceeds(correlations, _ROUNDED_MEAN):
+        return
     kept = np.ones(len(correlations), bool)
     for tolerance in (_EXACT, _ROUNDED_MEAN):
         remaining = correlations[np.ix_(kept, kept)]

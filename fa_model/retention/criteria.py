@@ -80,7 +80,7 @@ def hull(correlations: Correlations, loadings_by_q: Sequence[Array]) -> int | No
     return int(path[1 + np.argmax(elbows)]) if elbows.size else None
 
 
-def _upper_hull(x: Array, y: Array) -> Indices:
+def _upper_hull(x: Indices, y: Array) -> Indices:
     """The points that beat all before them, and lie above the line between their neighbours."""
     corners = np.flatnonzero(np.append(True, y[1:] > np.maximum.accumulate(y)[:-1]))
     while True:

@@ -30,34 +30,34 @@ class ParallelAnalysis:
     close: bool
 
 
+@one_blas_thread()
 def parallel_analysis(
     correlations: Correlations, answers: Array | None, *, simulations: int, seed: int, reduced: bool
 ) -> ParallelAnalysis:
     """`answers` are those that were correlated. Pearson correlations can do without them."""
-    with one_blas_thread():
-        if reduced:
-            require_full_rank(correlations)
-        observed = noise.eigenvalues(correlations.values, reduced)
-        percentiles = _percentiles(correlations, answers, simulations, seed, reduced)
+    if reduced:
+        require_full_rank(correlations)
+    observed = noise.eigenvalues(correlations.values, reduced)
+    percentiles = _percentiles(correlations, answers, simulations, seed, reduced)
     lenient, factors, strict = count_factors(observed, percentiles).tolist()
     close = lenient != strict
     return ParallelAnalysis(factors, observed, percentiles[1].copy(), reduced, simulations, close)
 
 
+@one_blas_thread()
 def suggested_factors(correlations: Correlations, *, simulations: int, seed: int) -> int:
     """What the full-matrix analysis of Pearson correlations finds, without its thresholds.
 
     It runs the same simulations, and stops once the rest could not plausibly change the count.
     """
     draw = noise.wishart(correlations.n, len(correlations.items), noise.stretch(correlations))
-    with one_blas_thread():
-        for look in (look for look in _EARLY_LOOKS if look < simulations):
-            simulated = noise.simulate(draw, len(correlations.items), look, seed, (False,))[0]
-            margins = np.outer([-1, 1], simulated.std(axis=0) * _DOUBT / np.sqrt(look))
-            limits = np.percentile(simulated, _PERCENTILES[1], axis=0) + margins
-            most, fewest = count_factors(correlations.eigenvalues, limits).tolist()
-            if most == fewest:
-                return most
+    for look in (look for look in _EARLY_LOOKS if look < simulations):
+        simulated = noise.simulate(draw, len(correlations.items), look, seed, (False,))[0]
+        margins = np.outer([-1, 1], simulated.std(axis=0) * _DOUBT / np.sqrt(look))
+        limits = np.percentile(simulated, _PERCENTILES[1], axis=0) + margins
+        most, fewest = count_factors(correlations.eigenvalues, limits).tolist()
+        if most == fewest:
+            return most
     full = parallel_analysis(correlations, None, simulations=simulations, seed=seed, reduced=False)
     return full.factors
 

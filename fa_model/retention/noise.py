@@ -7,16 +7,17 @@ import numpy as np
 
 from fa_model.arrays import Array
 from fa_model.correlation import Correlations
-from fa_model.correlation.matrices import diagonal, exceeds, invert, smooth
+from fa_model.correlation.matrices import ROUNDING, diagonal, exceeds, invert, smooth
 from fa_model.correlation.ordinal import Ordinal
 from fa_model.notices import InputError
 from fa_model.parallel import generator, map_parallel
 
 Draw: TypeAlias = Callable[[np.random.Generator, int], Array]  # gives a stack of that many
 
-# From this many respondents, with this many expected in the thinnest corner of any table,
-# correlations of shuffled answers are as good as normal.
-_LARGE_SAMPLE, _FULL_CORNER = 10_000, 50
+# Shuffling runs while it costs under about 10 ms a matrix. Past that, normal correlations with the
+# same variances stand in, provided that the thinnest corner of any table is expected to be full.
+_MOST_SHUFFLING = 200_000  # answers moved, with 60 for each pair estimated
+_LARGE_SAMPLE, _FULL_CORNER = 500, 50
 
 
 def simulate(draw: Draw, p: int, simulations: int, seed: int, forms: Sequence[bool]) -> Array:
@@ -68,10 +69,16 @@ def wishart(n: int, p: int, stretch: Array | None = None) -> Draw:
 
 
 def stretch(correlations: Correlations) -> Array | None:
-    """How much noisier each correlation is for resting on only part of the respondents."""
-    if correlations.pair_counts is None:
+    """How much noisier each correlation is for resting on only part of the respondents.
+
+    EM also fills each gap by a regression on p items. In simulations that costs a pair about p
+    respondents, times the share who skipped it.
+    """
+    n, counts = correlations.n, correlations.pair_counts
+    if counts is None:
         return None
-    return np.sqrt((correlations.n - 1) / (correlations.pair_counts - 1))
+    lost = len(counts) * (1 - counts / n) if correlations.missing == "em" else 0
+    return np.sqrt((n - 1) / np.maximum(counts - 1 - lost, counts / 2))
 
 
 def ordinal(correlations: Correlations, answers: Array) -> Draw:
@@ -79,7 +86,8 @@ def ordinal(correlations: Correlations, answers: Array) -> Draw:
     n, p = correlations.n, len(correlations.items)
     rows = np.arange(len(answers))[correlations.used].ravel()
     coded = Ordinal.of(answers, rows, correlations.kind)
-    if (fewest := correlations.pair_n[0]) >= _LARGE_SAMPLE:
+    fewest = correlations.pair_n[0]
+    if fewest >= _LARGE_SAMPLE and n * p + 30 * p**2 > _MOST_SHUFFLING:
         precision, rarest = coded.null_precision()
         if fewest * rarest**2 >= _FULL_CORNER:
             gaps = stretch(correlations)
@@ -96,4 +104,6 @@ def ordinal(correlations: Correlations, answers: Array) -> Draw:
 
 def _smooth_each(matrices: Array) -> Array:
     diagonal(matrices)[:] = 1
-    return matrices if exceeds(matrices, 0) else np.array([smooth(each) for each in matrices])
+    if exceeds(matrices, ROUNDING):
+        return matrices
+    return np.array([smooth(matrix, ROUNDING) for matrix in matrices])

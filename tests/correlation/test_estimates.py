@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.special import ndtr, ndtri, owens_t
@@ -91,7 +91,6 @@ def test_only_the_order_of_codes_matters(kind):
     )
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.integers(0, 10**6), st.sampled_from(METHODS))
 def test_order_units_and_direction_of_items_do_not_matter(seed, method):
     rng = np.random.default_rng(seed)

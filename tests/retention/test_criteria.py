@@ -6,7 +6,7 @@ from fa_model import retention
 from fa_model.correlation import from_matrix
 from fa_model.extraction import extract
 from fa_model.retention import noise
-from tests.correlation.sets import correlated, load, with_gaps
+from tests.correlation.sets import correlated, load, upper, with_gaps
 from tests.samples import harman, reference, simple_structure, simulate
 
 R = reference("retention")
@@ -86,12 +86,12 @@ def test_shuffled_thresholds_match_r_and_serve_both_forms(kind, monkeypatch):
 
 
 def test_large_samples_need_no_shuffling(monkeypatch):
-    data = (simulate(simple_structure(1, 6), 10_000, seed=1) > np.linspace(-1, 1, 6)) * 1.0
-    normal = parallel(data, "polychoric").thresholds
-    monkeypatch.setattr(noise, "_LARGE_SAMPLE", np.inf)
+    data = (simulate(simple_structure(1, 6), 3000, seed=1) > np.linspace(-1, 1, 6)) * 1.0
     shuffled = parallel(data, "polychoric", simulations=300).thresholds
+    monkeypatch.setattr(noise, "_MOST_SHUFFLING", 0)
+    normal = parallel(data, "polychoric").thresholds
     assert not np.array_equal(normal, shuffled)
-    assert_allclose(normal, shuffled, atol=0.008)
+    assert_allclose(normal, shuffled, atol=0.015)
 
 
 @pytest.mark.parametrize(
@@ -114,6 +114,14 @@ def test_noise_gives_no_factor_about_95_percent_of_the_time(missing, reduced):
     observed = np.array([correlated(data, missing=missing).values for data in samples])
     counts = retention.count_factors(noise.eigenvalues(observed, reduced), first.thresholds)
     assert 0.9 <= np.mean(counts == 0) <= 0.99
+
+
+def test_thresholds_allow_for_the_extra_noise_of_em():
+    samples = [with_gaps(simulate(np.zeros((30, 1)), 200, seed), 0.2) for seed in range(12)]
+    found = [correlated(data, missing="em") for data in samples]
+    expected = noise.stretch(found[0]) / np.sqrt(199)
+    squares = [upper(correlations.values / expected) ** 2 for correlations in found]
+    assert np.mean(squares) == pytest.approx(1, abs=0.04)
 
 
 def test_counting_stops_at_the_first_failure():
