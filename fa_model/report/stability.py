@@ -58,6 +58,11 @@ def _bootstrap_sentences(bootstrap: Bootstrap, result: Result) -> list[str]:
         f"(seed {result.options.seed}). The whole analysis was repeated in each, and its {noun}s "
         "were matched in order and sign to the reported ones by Tucker's congruence."
     ]
+    if result.rotated.oblique and q > 1:
+        said.append(
+            f"Intervals for {noun} correlations were widened on one side by twice the difference "
+            "between the estimate and the resamples' median, to allow for bias."
+        )
     if result.options.rotation_solution > 1:
         said.append(
             "The reported rotation is not the best by its criterion, so each resample followed "
@@ -91,9 +96,9 @@ def _half_sentences(split: SplitHalf) -> list[str]:
 
 
 def _group_sentences(groups: Groups) -> list[str]:
-    sizes = listing((f"{group.name}, n = {group.n:,}" for group in groups.groups), most=8)
+    sizes = listing((f"{group.name} (n = {group.n:,})" for group in groups.groups), most=8)
     method = (
-        f"The analysis was repeated within each level of {groups.column} ({sizes}), and each "
+        f"The analysis was repeated where {groups.column} was {sizes}. Each "
         f"group's {groups.noun}s were matched in order and sign to the overall ones."
     )
     caveats = [

@@ -6,7 +6,7 @@ import numpy as np
 
 from fa_model.arrays import Array
 from fa_model.phrases import counted, decimal
-from fa_model.report.loading_tables import COMMUNALITY, _format, item_labels
+from fa_model.report.loading_tables import COMMUNALITY, item_labels, number_format
 from fa_model.report.table import (
     COEFFICIENT,
     COUNT,
@@ -74,7 +74,7 @@ def _loading_table(bootstrap: Bootstrap, result: Result) -> Table:
         item_labels(result),
         result.factor_names,
         result.noun,
-        _format(result),
+        number_format(result),
     )
     top = [*headings("Item", noun.capitalize(), "Loading"), *_INTERVAL]
     note = _method(bootstrap)
@@ -135,12 +135,16 @@ def _correlation_table(bootstrap: Bootstrap, result: Result) -> Table:
     ]
     top = [*headings(f"{noun}s", "Correlation"), *_INTERVAL]
     title = f"{noun} Correlations With Bootstrap Intervals"
-    return Table("bootstrap_phi", title, top, rows, _method(bootstrap))
+    note = (
+        f"{_method(bootstrap)} Each interval is widened on one side by twice the bootstrap bias, "
+        "because rotation tends to understate these correlations."
+    )
+    return Table("bootstrap_phi", title, top, rows, note)
 
 
 def _communality_table(bootstrap: Bootstrap, result: Result) -> Table:
     values = _stacked(result.communalities, bootstrap.communalities)
-    labels, style = item_labels(result), _format(result)
+    labels, style = item_labels(result), number_format(result)
     rows = [
         Row([Cell(labels[j]), *_interval(values[j], style)], key=result.items[j])
         for j in result.grouping.order
@@ -151,7 +155,7 @@ def _communality_table(bootstrap: Bootstrap, result: Result) -> Table:
 
 
 def _full_table(bootstrap: Bootstrap, result: Result) -> Table:
-    rows, style = [], _format(result)
+    rows, style = [], number_format(result)
     for title, table, form in [
         ("Lower limits", bootstrap.lower, style),
         ("Upper limits", bootstrap.upper, style),

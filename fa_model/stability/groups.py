@@ -52,7 +52,7 @@ class Groups:
         else:
             finding = (
                 f"Each {self.noun} is similar in {counted(len(self.groups), 'group')} of "
-                f"{self.column} (congruence at least {decimal(self.congruences.min(axis=None))})"
+                f"{self.column} (lowest congruence {decimal(self.congruences.min(axis=None))})"
             )
         items = self.differences.index[self.differences["difference"] >= _NOTABLE][:3]
         if len(items):

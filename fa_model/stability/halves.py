@@ -34,9 +34,11 @@ class SplitHalf:
                 f"{named} {verb} not replicate across random halves, with a congruence below "
                 f"{decimal(SIMILAR)}."
             )
-        subject = f"{'The' if len(values) == 1 else 'Every'} {self.noun}"
-        least = f"{'' if len(values) == 1 else 'at least '}{decimal(values.min())}"
-        return f"{subject} replicates across random halves, with a congruence of {least}."
+        subject, which = ("The", "a") if len(values) == 1 else ("Every", "a lowest")
+        return (
+            f"{subject} {self.noun} replicates across random halves, with {which} congruence of "
+            f"{decimal(values.min())}."
+        )
 
 
 def split_half(result: Result) -> SplitHalf:

@@ -1,6 +1,6 @@
 """The bootstrap's findings: intervals, and how steadily items, factors and q come back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral
 from typing import Any
 
@@ -98,10 +98,10 @@ def bootstrap(result: Result, resamples: int = RESAMPLES) -> Bootstrap:
         raise InputError(f"resamples must be a whole number of at least 2, not {resamples!r}.")
     require_answers(result, "Resampling")
     draws, failures = draw(result, int(resamples))
-    if draws is None or len(draws.loadings) < 2:
+    if draws is None or len(draws.loadings) < max(2, resamples / 2):
         raise InputError(
-            f"The bootstrap has nothing to go on: of {counted(resamples, 'resample')}, "
-            f"{failure_phrase(failures)}. It needs more respondents, or fewer items or factors.",
+            f"Too many resamples failed for the rest to be trusted: of {counted(resamples, 'resample')}, "
+            f"{failure_phrase(failures)}. The bootstrap needs more respondents, or fewer items or factors.",
             kind="bootstrap",
         )
     kept = home_factors(draws.loadings, result.options) == result.grouping.primary
@@ -110,7 +110,9 @@ def bootstrap(result: Result, resamples: int = RESAMPLES) -> Bootstrap:
     return Bootstrap(
         **vars(Intervals.of(draws.loadings * draws.units[..., None], result.loadings)),
         communalities=Intervals.of(draws.shares * draws.units**2, result.communalities),
-        factor_correlations=Intervals.of(draws.factor_correlations, result.factor_correlations),
+        factor_correlations=_correlation_intervals(
+            draws.factor_correlations, result.factor_correlations
+        ),
         item_stability=pd.Series(kept.mean(axis=0), result.items),
         factor_stability=pd.DataFrame({"median": median, "low": low}, result.factor_names),
         factor_counts=pd.Series(picks).value_counts(normalize=True).sort_index(),
@@ -119,6 +121,18 @@ def bootstrap(result: Result, resamples: int = RESAMPLES) -> Bootstrap:
         heywood=int(draws.heywood.sum()),
         noun=result.noun,
     )
+
+
+def _correlation_intervals(draws: Array, estimate: pd.DataFrame) -> Intervals:
+    """Percentile limits, moved out on one side by twice the bootstrap's bias.
+
+    Noise in the cross-loadings pulls rotated factor correlations towards zero, and resampling
+    pulls them as far again, so the plain limits often miss the true value.
+    """
+    plain = Intervals.of(draws, estimate)
+    shift = 2 * (estimate - np.median(draws, axis=0))
+    lower, upper = plain.lower + shift.clip(upper=0), plain.upper + shift.clip(lower=0)
+    return replace(plain, lower=lower.clip(-1, 1), upper=upper.clip(-1, 1))
 
 
 def failure_phrase(failures: dict[str, int], link: str = "") -> str:

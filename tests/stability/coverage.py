@@ -9,18 +9,20 @@ import fa_model as fa
 from fa_model.rotation import match_factors, rotations
 from tests.samples import simple_structure, simulate
 
-FACTOR_CORRELATION = 0.3
-LOADINGS = simple_structure(3, 4, 1) * np.tile([0.8, 0.7, 0.6, 0.5], 3)[:, None]
-LOADINGS[[3, 7, 11], [1, 2, 0]] = 0.25, -0.2, 0.15
+_CROSSED = simple_structure(3, 4, 1) * np.tile([0.8, 0.7, 0.6, 0.5], 3)[:, None]
+_CROSSED[[3, 7, 11], [1, 2, 0]] = 0.25, -0.2, 0.15
+# Loadings and the correlation between any two factors.
+DESIGNS = {"clear": (_CROSSED, 0.3), "weak": (simple_structure(3, 4, 0.6), 0.5)}
 
 
-def coverage(rotation, n, samples, resamples):
+def coverage(design, rotation, n, samples, resamples):
     """The true values are what the same rotation makes of the population's common part."""
-    phi = FACTOR_CORRELATION + (1 - FACTOR_CORRELATION) * np.eye(3)
-    population = rotations(LOADINGS @ np.linalg.cholesky(phi), rotation)[0]
+    loadings, correlation = design
+    phi = correlation + (1 - correlation) * np.eye(3)
+    population = rotations(loadings @ np.linalg.cholesky(phi), rotation)[0]
     pairs, hits = np.triu_indices(3, 1), []
     for seed in range(samples):
-        answers = simulate(LOADINGS, n, seed, FACTOR_CORRELATION)
+        answers = simulate(loadings, n, seed, correlation)
         result = fa.analyze(answers, factors=3, rotation=rotation, seed=seed)
         found = fa.bootstrap(result, resamples)
         match = match_factors(result.rotated.loadings, population.loadings)
@@ -45,8 +47,8 @@ def _inside(intervals, truth):
 
 if __name__ == "__main__":
     table = {
-        (rotation, n): coverage(rotation, n, samples=300, resamples=400)
+        (name, n, rotation): coverage(DESIGNS[name], rotation, n, samples=250, resamples=250)
+        for name, n in [("clear", 200), ("clear", 500), ("weak", 300)]
         for rotation in ("varimax", "oblimin")
-        for n in (200, 500)
     }
     sys.stdout.write(f"{pd.DataFrame(table).T.round(3)}\n")

@@ -14,12 +14,17 @@ from fa_model.rotation import match_factors, rerotate, rotations
 from fa_model.stability.intervals import home_factors
 from fa_model.stability.resampling import Population, draw
 from tests.samples import bfi, harman, holzinger, reference, simple_structure, simulate
-from tests.stability.coverage import coverage
+from tests.stability.coverage import DESIGNS, coverage
 
 
 @pytest.mark.parametrize("rotation", ["varimax", "oblimin"])
 def test_intervals_cover_the_truth(rotation):
-    assert 0.92 <= coverage(rotation, n=400, samples=30, resamples=119)["loadings"] <= 0.975
+    assert 0.92 <= coverage(DESIGNS["clear"], rotation, 400, 30, 119)["loadings"] <= 0.975
+
+
+def test_intervals_of_factor_correlations_allow_for_bias():
+    """Plain percentile intervals hold the truth in under half of such samples."""
+    assert coverage(DESIGNS["weak"], "oblimin", 300, 12, 79)["correlations"] > 0.8
 
 
 @pytest.mark.parametrize("rotation", ["varimax", "oblimin"])
