@@ -22,9 +22,14 @@ def shown(code: Code) -> str:
     return f"“{code}”" if isinstance(code, str) else written(code).replace("-", "−")
 
 
+def typed(codes: Iterable[Code], comma: str = ",") -> str:
+    """`codes` as they would be typed into an option."""
+    texts = map(written, codes)
+    return comma.join('"' + t.replace('"', '""') + '"' if {*',"'} & {*t} else t for t in texts)
+
+
 def _flag(name: str, codes: Iterable[Code]) -> str:
-    parts = [f'"{code}"' if "," in str(code) else written(code) for code in codes]
-    value = shlex.quote(",".join(parts))
+    value = shlex.quote(typed(codes))
     return f"--{name}{'=' if value.startswith('-') else ' '}{value}"
 
 

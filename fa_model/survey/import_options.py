@@ -12,6 +12,7 @@ from fa_model.notices import InputError
 from fa_model.phrases import listing
 
 Code = float | str  # a number or a word that stands in a cell
+SAME = " = "  # joins answers that share a place in `answer_order`
 
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "space": " ", "bar": "|"}
 _TRUTHS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -221,3 +222,6 @@ class ImportOptions:
             return {"missing_codes": absent + codes, "real_answers": real}
         scoped = tuple(pair for pair in self.missing_in if pair[0] not in codes)
         return {"missing_codes": absent, "missing_in": scoped, "real_answers": real + codes}
+
+
+HELP: dict[str, str] = {option.name: option.metadata["help"] for option in fields(ImportOptions)}

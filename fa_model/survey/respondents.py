@@ -9,6 +9,7 @@ import numpy as np
 from fa_model.arrays import Mask
 from fa_model.notices import InputError
 from fa_model.phrases import listing
+from fa_model.reading.table import written
 from fa_model.survey import numerals
 from fa_model.survey.dataset import Column
 from fa_model.survey.draft import Draft
@@ -16,6 +17,7 @@ from fa_model.survey.knowledge import Platform, spelling
 from fa_model.survey.roles import platform_match
 from fa_model.survey.selection import find_column
 
+_MOST_OFFERED = 100
 _SIGN = re.compile(r"!=|<>|<=|>=|==|[=<>≠≤≥]")
 _ORDERS = {
     **{"<": operator.lt, ">": operator.gt},
@@ -34,6 +36,16 @@ def previews(drafts: Sequence[Draft], platform: Platform) -> Mask:
             for mark in marks:
                 found |= draft.holding(float(mark) if mark.isdigit() else mark)
     return found
+
+
+def usual_values(column: Column) -> list[str]:
+    """A few values that a filter on this column could name."""
+    if column.scale and len(column.scale.labels) > column.scale.high - column.scale.low:
+        return [label for _, label in column.scale.labels]
+    if column.text is not None:
+        return sorted(column.text.categories[:_MOST_OFFERED])
+    values = np.unique([] if column.values is None else column.values[:10_000])
+    return [written(value) for value in values[~np.isnan(values)][:_MOST_OFFERED]]
 
 
 def parse_condition(condition: str, columns: Sequence[Column]) -> tuple[Column, str, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from difflib import get_close_matches
+from itertools import chain
 
 from fa_model.notices import InputError
 from fa_model.phrases import listing
@@ -11,15 +12,16 @@ from fa_model.survey.dataset import Column, Dataset
 
 def find_column(columns: Sequence[Column], key: str) -> Column | None:
     """By name, by header as written, by number, or else by any of its texts in any letter case."""
-    for matches in (
-        lambda column: column.name == key,
-        lambda column: column.header == key,
-        lambda column: str(column.number) == key,
-        lambda column: _loose(key) in map(_loose, (column.name, column.header, column.wording)),
-    ):
-        if key and (found := next(filter(matches, columns), None)):
-            return found
-    return None
+    if not key:
+        return None
+    loose = _loose(key)
+    matches = chain(
+        (column for column in columns if column.name == key),
+        (column for column in columns if column.header == key),
+        (column for column in columns if str(column.number) == key),
+        (c for c in columns if loose in map(_loose, (c.name, c.header, c.wording))),
+    )
+    return next(matches, None)
 
 
 def _loose(text: str) -> str:

@@ -1,5 +1,6 @@
 """The ways in: a file, the clipboard, or an open data set with other decisions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Any
 from fa_model.notices import InputError
 from fa_model.reading import Table, read_pasted, read_table
 from fa_model.reading.table import written
-from fa_model.survey.dataset import Dataset
+from fa_model.survey.dataset import Column, Dataset
 from fa_model.survey.import_options import ImportOptions
 from fa_model.survey.interpret import interpret
 from fa_model.survey.knowledge import says
 from fa_model.survey.selection import find_column
 
+_LARGEST_CODEBOOK = 2_000_000  # bytes
 _FILE_OPTIONS = ("sheet", "encoding", "delimiter", "decimal")
 
 
@@ -25,12 +27,11 @@ def read(
     It succeeds even where something has to be asked; see `Dataset.questions`.
     """
     chosen = ImportOptions().change(**options)
-    wording = {} if codebook is None else read_codebook(codebook)
-    chosen = chosen.change(wording=wording | dict(chosen.wording))
     dataset = replace(interpret(_table(Path(path), chosen), chosen), source=Path(path).absolute())
-    if wording and not any(find_column(dataset.columns, name) for name in wording):
-        raise InputError("The codebook's first column names none of the file's columns.")
-    return dataset
+    if codebook is None:
+        return dataset
+    wording = read_codebook(codebook, dataset.columns) | dict(chosen.wording)
+    return reread(dataset, chosen.change(wording=wording))
 
 
 def read_paste(text: str) -> Dataset:
@@ -58,15 +59,23 @@ def _table(path: Path, options: ImportOptions) -> Table:
     return read_table(path, **{name: getattr(options, name) for name in _FILE_OPTIONS})
 
 
-def read_codebook(path: str | PathLike[str]) -> dict[str, str]:
-    """Item names from the first column, and their wording from the wordiest of the others."""
+def read_codebook(path: str | PathLike[str], columns: Sequence[Column] = ()) -> dict[str, str]:
+    """Item names from the first column, and their wording from the wordiest of the others.
+
+    Given a data set's `columns`, it keeps to those, and refuses a codebook that names none.
+    """
+    if Path(path).is_file() and Path(path).stat().st_size > _LARGEST_CODEBOOK:
+        raise InputError(f"{Path(path).name} is too large to be a codebook.")
     table = read_table(path)
-    columns = [cells for cells in table.columns if cells.filled.any()]
-    if len(columns) < 2:
+    filled = [cells for cells in table.columns if cells.filled.any()]
+    if len(filled) < 2:
         raise InputError("A codebook needs two columns: each item's name, then its wording.")
-    names = columns[0]
-    texts = max(columns[1:], key=lambda cells: sum(map(len, cells.words)))
+    names, texts = filled[0], max(filled[1:], key=lambda cells: sum(map(len, cells.words)))
     pairs = [(written(names[row]), written(texts[row])) for row in range(table.height)]
     pairs = [(name, " ".join(text.split())) for name, text in pairs if name and text]
-    titled = pairs and (says(pairs[0][0], "item") or pairs[0][0].lower() == "name")
-    return dict(pairs[1:] if titled and not any(map(str.isdigit, pairs[0][0])) else pairs)
+    if not columns:
+        return dict(pairs[1:] if pairs and says(pairs[0][0], "codebook") else pairs)
+    known = {c.name: text for name, text in pairs if (c := find_column(columns, name))}
+    if not known:
+        raise InputError("The codebook's first column names none of the data's columns.")
+    return known

@@ -12,7 +12,7 @@ from fa_model.reading.table import written
 from fa_model.survey import vocabulary
 from fa_model.survey.dataset import AnswerSet, ResponseScale
 from fa_model.survey.draft import MOST_ANSWERS, Draft
-from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.import_options import SAME, ImportOptions
 from fa_model.survey.knowledge import spelling
 
 Mapping = dict[str, float]  # from an answer's spelling to its value
@@ -162,7 +162,11 @@ def _mapping(family: _Family, options: ImportOptions) -> tuple[Mapping | None, s
     counts = family.counts
     needed = set(counts) | {written(number) for number in family.numbers()}
     for order in sorted(options.answer_order, key=len):
-        given = {spelling(answer): float(place) for place, answer in enumerate(order, 1)}
+        given = {
+            spelling(answer): float(place)
+            for place, entry in enumerate(order, 1)
+            for answer in ([entry] if spelling(entry) in needed else entry.split(SAME))
+        }
         if needed <= given.keys():
             return given, set()
     doubts = set(filter(vocabulary.is_doubt, counts))
@@ -217,14 +221,16 @@ def _code(family: _Family, options: ImportOptions) -> AnswerSet | None:
         labels = _apply(family, mapping, shown, numbers)
         answers = {spelling(written(n)): (n, written(n)) for n in numbers if n not in labels}
         answers |= {a: (value, shown.get(a, a)) for a, value in mapping.items()}
-        ordered = tuple(word for _, word in sorted(answers.values()))
+        points = groupby(sorted(answers.values()), lambda answer: answer[0])
+        ordered = tuple(SAME.join(word for _, word in same) for _, same in points)
         return AnswerSet(items, ordered, tuple(absent.values()), ordered=True)
     counts = family.counts
-    points = len(counts) + len(numbers)
     # Tick boxes share “Not selected”, but each has its own other answer.
     spread = 2 * np.median([len(draft.words) for draft in family.drafts]) >= len(counts)
     recurring = counts.total() >= 3 * len(counts)
-    shared = len(items) > 2 and 1 < points <= _MOST_POINTS and spread and recurring
+    shared = (
+        len(items) > 2 and 1 < len(counts) + len(numbers) <= _MOST_POINTS and spread and recurring
+    )
     for draft in family.drafts:
         draft.values = np.broadcast_to(np.nan, len(draft.cells)) if shared else None
     if not shared:

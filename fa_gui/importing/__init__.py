@@ -1,0 +1,1 @@
+"""The dialog in which every decision about an import can be seen and changed."""

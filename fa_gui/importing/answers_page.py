@@ -1,0 +1,117 @@
+"""Worded answers, put in order once for all the items that share them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem
+
+from fa_gui.importing.page import Page
+from fa_gui.widgets import Choice, button, label, row
+from fa_model.phrases import counted
+from fa_model.survey import Dataset
+from fa_model.survey.dataset import AnswerSet
+from fa_model.survey.import_options import SAME
+
+_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class AnswersPage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._sets: tuple[AnswerSet, ...] = ()
+        self.scale = Choice("Items that share these answers")
+        self.scale.picked.connect(lambda: self._show_answers())
+        self.answers = QListWidget()
+        self.answers.setSpacing(2)
+        self.answers.setAccessibleName("Answers, from lowest to highest")
+        self.answers.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
+        self.answers.model().rowsMoved.connect(lambda: self._decide())
+        self.answers.itemChanged.connect(lambda: self._decide())
+        self.up = button("Move up", lambda: self._move(-1), hint="Alt+Up")
+        self.down = button("Move down", lambda: self._move(1), hint="Alt+Down")
+        self.up.setShortcut("Alt+Up")
+        self.down.setShortcut("Alt+Down")
+        self.reverse = button("Reverse", self._reverse)
+        self.confirm = button("Use this order", self._decide, "primary")
+        advice = (
+            "Drag the answers into order, lowest first: they become 1, 2, 3 and so on. "
+            "Untick one that is no answer."
+        )
+        self.lay_out(
+            self.scale,
+            label(advice, "muted", wrap=True),
+            self.answers,
+            row(self.up, self.down, self.reverse, None, self.confirm),
+        )
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        self._sets = dataset.answer_sets
+        self.scale.offer({answers.items[0]: _title(answers) for answers in self._sets})
+        self._show_answers()
+
+    def go_to(self, items: tuple[str, ...]) -> None:
+        self.scale.select(items[0])
+        self._show_answers()
+        self.answers.setFocus()
+
+    @property
+    def _shown(self) -> AnswerSet | None:
+        return next((each for each in self._sets if each.items[0] == self.scale.value), None)
+
+    def _listed(self) -> list[tuple[str, bool]]:
+        entries = map(self.answers.item, range(self.answers.count()))
+        return [(entry.text(), entry.checkState() == _TICKED) for entry in entries]
+
+    def _show_answers(self) -> None:
+        if not (shown := self._shown):
+            return
+        self.confirm.setVisible(not shown.ordered)
+        wanted = [(a, True) for a in shown.answers] + [(a, False) for a in shown.missing]
+        # Left alone, an unticked answer keeps its place and the keyboard keeps its row.
+        if sorted(self._listed(), key=lambda entry: not entry[1]) != wanted:
+            self._list(wanted, max(self.answers.currentRow(), 0))
+
+    def _list(self, answers: list[tuple[str, bool]], current: int) -> None:
+        self.answers.clear()
+        for answer, ticked in answers:
+            entry = QListWidgetItem(answer)
+            entry.setCheckState(_TICKED if ticked else _UNTICKED)
+            self.answers.addItem(entry)
+        self.answers.setCurrentRow(min(current, len(answers) - 1))
+
+    def _move(self, step: int) -> None:
+        place, answers = self.answers.currentRow(), self._listed()
+        if place >= 0 and 0 <= place + step < len(answers):
+            answers.insert(place + step, answers.pop(place))
+            self._list(answers, place + step)
+            self._decide()
+
+    def _reverse(self) -> None:
+        self._list(self._listed()[::-1], 0)
+        self._decide()
+
+    def _decide(self) -> None:
+        shown, listed = self._shown, self._listed()
+        order = tuple(answer for answer, ticked in listed if ticked)
+        if not shown or len(order) < 2:
+            self.refused.emit("A scale needs at least two answers.")
+            return
+        options = self.options
+        absent = [a for a, ticked in listed if not ticked and a not in shown.missing]
+        if spellings := [spelling for answer in absent for spelling in answer.split(SAME)]:
+            options = options.change(**options.deciding(spellings, missing=True, only=shown.items))
+        if restored := [answer for answer in order if answer in shown.missing]:
+            options = options.change(**options.deciding(restored, missing=False))
+        known = {answer.casefold() for answer, _ in listed}
+        others = [o for o in options.answer_order if not known >= {a.casefold() for a in o}]
+        self.decide(
+            answer_order=[order, *others],
+            missing_codes=options.missing_codes,
+            missing_in=options.missing_in,
+            real_answers=options.real_answers,
+        )
+
+
+def _title(answers: AnswerSet) -> str:
+    state = "" if answers.ordered else ", not yet in order"
+    return (
+        f"{answers.items[0]} … {answers.items[-1]} ({counted(len(answers.items), 'item')}{state})"
+    )

@@ -1,0 +1,104 @@
+"""How the file is cut into cells, and how those are laid out."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QFormLayout, QSpinBox
+
+from fa_gui.importing.page import Page, fill
+from fa_gui.widgets import Choice, having, tip
+from fa_model.survey import Dataset
+from fa_model.survey.import_options import HELP
+
+_ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European",
+    "mac-roman": "Western European (Mac)",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "gb18030": "Simplified Chinese",
+    "big5": "Traditional Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+_DELIMITERS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
+_DECIMALS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+# Decisions that name rows or columns mean nothing once those are other ones.
+_OF_THE_LAYOUT = dict.fromkeys(("header_row", "where", "excluded_rows", "missing_in"))
+_OF_THE_SHEET = _OF_THE_LAYOUT | dict.fromkeys(("transposed", "matrix", "diagonal", "n"))
+
+
+class FilePage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._form = QFormLayout(verticalSpacing=10)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.sheet = self._choice("sheet", "Sheet", _OF_THE_SHEET)
+        self.encoding = self._choice("encoding", "Encoding")
+        self.delimiter = self._choice("delimiter", "Delimiter", _OF_THE_LAYOUT)
+        self.decimal = self._choice("decimal", "Decimal mark")
+        self.matrix = self._choice("matrix", "Content", _OF_THE_LAYOUT)
+        self.matrix.offer({False: "Respondents' answers", True: "Correlations or covariances"})
+        self.transposed = self._choice("transposed", "Items", _OF_THE_LAYOUT)
+        self.transposed.offer({False: "In columns", True: "In rows"})
+        self.header_row = having(QSpinBox(), specialValueText="None", maximum=9999)
+        self.header_row.setKeyboardTracking(False)
+        self.header_row.setAccessibleName("Header row")
+        self.header_row.setToolTip(tip(HELP["header_row"]))
+        self.header_row.valueChanged.connect(lambda row: self.decide(header_row=row))
+        self._form.addRow("Header row", self.header_row)
+        self.n = self.entry("n", "Number of respondents", "Needed")
+        self._form.addRow("Respondents (N)", self.n)
+        self.diagonal = self.switch("diagonal", "The triangle includes the diagonal")
+        self._form.addRow(self.diagonal)
+        self.lay_out(self._form, None)
+
+    def _choice(self, option: str, name: str, forgotten: dict[str, Any] | None = None) -> Choice:
+        choice = Choice(name)
+        choice.setToolTip(tip(HELP[option]))
+
+        def pick(value: object) -> None:
+            if value != choice.property("shown"):
+                choice.setProperty("shown", value)
+                self.decide(**(forgotten or {}) | {option: value})
+
+        choice.picked.connect(pick)
+        self._form.addRow(name, choice)
+        return choice
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        table, found = dataset.table, dataset.arrangement
+        assert table
+        is_matrix = dataset.matrix is not None
+        has_file = bool(dataset.source and dataset.source.is_absolute())
+        encoding = table.encoding and table.encoding.removesuffix("-sig")
+        for choice, names, value in (
+            (self.sheet, {name: name for name in table.sheets}, table.sheet),
+            (self.encoding, _ENCODINGS, encoding),
+            (self.delimiter, _DELIMITERS, table.delimiter),
+            (self.decimal, _DECIMALS, table.delimiter and table.decimal),
+        ):
+            choice.offer(names if value is None or value in names else {**names, value: value})
+            choice.setEnabled(has_file)
+            self._form.setRowVisible(choice, value is not None)
+            _show(choice, value)
+        _show(self.matrix, is_matrix)
+        _show(self.transposed, found.transposed)
+        self.header_row.blockSignals(True)
+        self.header_row.setValue(min(found.header_rows, default=0))
+        self.header_row.blockSignals(False)
+        fill(self.n, str(dataset.matrix_n or ""))
+        self.diagonal.setChecked(bool(found.diagonal))
+        self._form.setRowVisible(self.transposed, not is_matrix)
+        self._form.setRowVisible(self.header_row, not is_matrix and not table.variables)
+        self._form.setRowVisible(self.n, is_matrix)
+        self._form.setRowVisible(self.diagonal, found.diagonal is not None)
+
+
+def _show(choice: Choice, value: object) -> None:
+    choice.select(value)
+    choice.setProperty("shown", value)

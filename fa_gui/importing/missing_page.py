@@ -1,0 +1,65 @@
+"""The values that count as no answer, and those that may."""
+
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
+
+from fa_gui.importing.page import Page, fill
+from fa_gui.widgets import button, having, label, row, tip
+from fa_model.phrases import listing
+from fa_model.survey import Dataset
+from fa_model.survey.dataset import Oddity
+from fa_model.survey.findings import shown, typed
+
+_STATES = {"missing": "Missing", "real": "An answer", "open": "Undecided"}
+
+
+class MissingPage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._oddities: list[Oddity] = []
+        self.values = having(QTreeWidget(), rootIsDecorated=False, uniformRowHeights=True)
+        self.values.setAccessibleName("Values that may be missing codes")
+        self.values.setHeaderLabels(["Value", "Read as", "Cells", "In"])
+        self.values.currentItemChanged.connect(lambda: self._enable())
+        self.blank = button("Treat as missing", lambda: self._decide(missing=True))
+        self.keep = button("Keep as an answer", lambda: self._decide(missing=False))
+        self.codes = self.entry("missing_codes", "Missing codes", "Such as 0, 9, no idea")
+        self.lay_out(
+            self.values,
+            row(self.blank, self.keep, None),
+            label("Missing in every column", "title"),
+            self.codes,
+        )
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        current = self._current
+        self._oddities = sorted(dataset.oddities, key=lambda odd: odd.status != "open")
+        self.values.clear()
+        for odd in self._oddities:
+            items = listing(odd.items, most=20)
+            entry = QTreeWidgetItem([shown(odd.code), _STATES[odd.status], f"{odd.count:,}", items])
+            entry.setToolTip(0, tip(shown(odd.code)))
+            entry.setToolTip(3, tip(items))
+            self.values.addTopLevelItem(entry)
+            if odd is self._oddities[0] or (current and odd.code == current.code):
+                self.values.setCurrentItem(entry)
+        for index in range(3):
+            self.values.resizeColumnToContents(index)
+            self.values.setColumnWidth(index, min(self.values.columnWidth(index) + 12, 160))
+        fill(self.codes, typed(dataset.options.missing_codes, ", "))
+        self._enable()
+
+    @property
+    def _current(self) -> Oddity | None:
+        place = self.values.currentIndex().row()
+        return self._oddities[place] if 0 <= place < len(self._oddities) else None
+
+    def _enable(self) -> None:
+        odd = self._current
+        stray_word = odd and odd.status == "open" and isinstance(odd.code, str)
+        self.blank.setEnabled(bool(odd and odd.status != "missing"))
+        self.keep.setEnabled(bool(odd and odd.status != "real" and not stray_word))
+
+    def _decide(self, *, missing: bool) -> None:
+        if odd := self._current:
+            self.values.setFocus()  # the button is about to be disabled
+            self.decide(**self.options.deciding([odd.code], missing=missing, only=odd.scope))

@@ -1,0 +1,56 @@
+"""What the pages of the review have in common."""
+
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+
+from fa_gui.widgets import Part, column, tip
+from fa_model.survey import Dataset, ImportOptions
+from fa_model.survey.import_options import HELP
+
+
+class Page(QWidget):
+    """Shows some decisions. It never changes them itself, but asks for changes."""
+
+    decided = Signal(object)  # keywords for `ImportOptions.change`
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.options = ImportOptions()  # the newest, which may be ahead of the data on screen
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        raise NotImplementedError
+
+    def decide(self, **changes: Any) -> None:
+        self.decided.emit(changes)
+
+    def lay_out(self, *parts: Part) -> None:
+        self.setLayout(column(*parts, spacing=8))
+
+    def switch(self, option: str, text: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setToolTip(tip(HELP[option]))
+        box.clicked.connect(lambda: self.decide(**{option: box.isChecked()}))
+        return box
+
+    def entry(self, option: str, name: str, placeholder: str = "") -> QLineEdit:
+        """A field whose text means what it would on the command line."""
+        field = QLineEdit(placeholderText=placeholder)
+        field.setAccessibleName(name)
+        field.setToolTip(tip(HELP[option]))
+
+        def finish() -> None:
+            if field.isModified():
+                field.setModified(False)
+                self.decide(**{option: field.text().strip()})
+
+        field.editingFinished.connect(finish)
+        return field
+
+
+def fill(field: QLineEdit, text: str) -> None:
+    """Show `text`, unless the user is in the middle of typing."""
+    if not field.isModified():
+        field.setText(text)

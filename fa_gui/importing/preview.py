@@ -1,0 +1,53 @@
+"""The data as it was understood, or the top of the file as it is written."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QStackedWidget, QTableWidget, QTableWidgetItem, QWidget
+
+from fa_gui.tables.data import DataTable
+from fa_gui.widgets import Segments, column, having, row
+from fa_model.reading import Table
+from fa_model.reading.table import written
+from fa_model.survey import Dataset
+
+_ROWS, _COLUMNS = 40, 100
+
+
+class Preview(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._table: Table | None = None
+        self.view = Segments({"read": "As understood", "raw": "Top of the file"})
+        self.data = DataTable()
+        self.cells = having(QTableWidget(), wordWrap=False)
+        self.cells.setAccessibleName("The first cells of the file")
+        self.cells.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.cells.setTabKeyNavigation(False)
+        self.cells.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.data)
+        self._stack.addWidget(self.cells)
+        self.view.picked.connect(self._switch)
+        self.setLayout(column(row(self.view, None), self._stack))
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        # Answers that have no numbers yet are shown as words, not as missing.
+        words = {item for each in dataset.answer_sets if not each.ordered for item in each.items}
+        columns = tuple(replace(c, values=None) if c.name in words else c for c in dataset.columns)
+        scrolled = self.data.horizontalScrollBar().value()
+        self.data.show_dataset(replace(dataset, columns=columns))
+        self.data.horizontalScrollBar().setValue(scrolled)
+        self._table = dataset.table
+        self._switch()
+
+    def _switch(self) -> None:
+        raw = self.view.value == "raw"
+        self._stack.setCurrentWidget(self.cells if raw else self.data)
+        if not raw or not self._table:
+            return
+        self.cells.setRowCount(min(self._table.height, _ROWS))
+        self.cells.setColumnCount(min(self._table.width, _COLUMNS))
+        for index, cells in enumerate(self._table.columns[:_COLUMNS]):
+            for place in range(self.cells.rowCount()):
+                text = " ".join(written(cells[place])[:200].split())
+                self.cells.setItem(place, index, QTableWidgetItem(text))

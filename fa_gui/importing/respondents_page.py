@@ -1,0 +1,83 @@
+"""Who is left out: previews, those who fail a filter, and single rows."""
+
+from PySide6.QtWidgets import QComboBox, QListWidget
+
+from fa_gui.importing.page import Page, fill
+from fa_gui.widgets import Choice, button, label, row
+from fa_model.phrases import counted
+from fa_model.survey import Dataset
+from fa_model.survey.respondents import usual_values
+
+_SIGNS = {"=": "is", "!=": "is not", ">=": "at least", "<=": "at most", ">": "over", "<": "under"}
+
+
+class RespondentsPage(Page):
+    def __init__(self) -> None:
+        super().__init__()
+        self._dataset: Dataset | None = None
+        self.previews = self.switch("keep_previews", "Keep previews")
+        self.column = Choice("Column to filter on")
+        self.column.picked.connect(lambda: self._offer_values())
+        self.sign = Choice("Comparison", _SIGNS, width=6)
+        self.value = QComboBox(editable=True, minimumContentsLength=8)
+        self.value.setSizeAdjustPolicy(self.sign.sizeAdjustPolicy())
+        self.value.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.value.setAccessibleName("Value to compare with")
+        field = self.value.lineEdit()
+        assert field
+        field.setPlaceholderText("blank")
+        field.returnPressed.connect(self.add_typed)
+        self.add = button("Add", self._add)
+        self.conditions = QListWidget()
+        self.conditions.setAccessibleName("Conditions that respondents must meet")
+        self.remove = button("Remove condition", self._remove)
+        self.rows = self.entry("excluded_rows", "Rows to leave out", "Row numbers, such as 12, 40")
+        comparison = row(self.sign, self.value, self.add)
+        comparison.setStretch(1, 1)
+        self.lay_out(
+            self.previews,
+            label("Keep only respondents whose", "title"),
+            self.column,
+            comparison,
+            self.conditions,
+            row(self.remove, None),
+            label("Leave out these rows", "title"),
+            self.rows,
+        )
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        self._dataset, options = dataset, dataset.options
+        previews = dataset.arrangement.previews
+        self.previews.setText(f"Keep {counted(previews, 'preview or test response')}")
+        self.previews.setChecked(options.keep_previews)
+        self.previews.setVisible(previews > 0)
+        filled = [c for c in dataset.columns if c.values is not None or c.text is not None]
+        self.column.offer({c.name: f"{c.name}  {c.wording[:80]}".strip() for c in filled})
+        if not self.value.currentText():
+            self._offer_values()
+        self.conditions.clear()
+        self.conditions.addItems(options.where)
+        self.conditions.setCurrentRow(len(options.where) - 1)
+        self.remove.setEnabled(bool(options.where))
+        fill(self.rows, ", ".join(map(str, options.excluded_rows)))
+
+    def add_typed(self) -> None:
+        """Add the condition that stands ready, if one does."""
+        if self.value.currentText().strip():
+            self._add()
+
+    def _offer_values(self) -> None:
+        self.value.clear()
+        if self._dataset and (column := self._dataset.by_name.get(self.column.value)):
+            self.value.addItems(usual_values(column))
+        self.value.setCurrentIndex(-1)
+
+    def _add(self) -> None:
+        condition = f"{self.column.value}{self.sign.value}{self.value.currentText().strip()}"
+        self.value.setCurrentIndex(-1)
+        self.value.clearEditText()
+        self.decide(where=dict.fromkeys([*self.options.where, condition]))
+
+    def _remove(self) -> None:
+        if entry := self.conditions.currentItem():
+            self.decide(where=[each for each in self.options.where if each != entry.text()])

@@ -1,0 +1,157 @@
+"""Review import: the decisions on the left, and their outcome on the right."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFrame,
+    QLineEdit,
+    QSizePolicy,
+    QSpinBox,
+    QTabWidget,
+    QWidget,
+)
+
+from fa_gui.importing.answers_page import AnswersPage
+from fa_gui.importing.columns_page import ColumnsPage
+from fa_gui.importing.file_page import FilePage
+from fa_gui.importing.missing_page import MissingPage
+from fa_gui.importing.page import Page
+from fa_gui.importing.preview import Preview
+from fa_gui.importing.respondents_page import RespondentsPage
+from fa_gui.widgets import Dialog, button, clear, label, row, split
+from fa_model.notices import Fix, InputError, Notice, Severity
+from fa_model.survey import Dataset, ImportOptions
+
+_LONGEST_MESSAGE = 400
+
+
+class ImportReview(Dialog):
+    """Emits `changed` with new options, and waits for `show_dataset` or `show_error`."""
+
+    changed = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Review import")
+        self._dataset: Dataset | None = None
+        self._options = ImportOptions()
+        self.summary = label(style="title", wrap=True)
+        self.message = label(wrap=True)
+        self.banner = QFrame()
+        self.banner.setObjectName("notice")
+        self.banner.setProperty("severity", int(Severity.WARNING))
+        self._fixes = row()
+        self.banner.setLayout(layout := row(self.message, self._fixes))
+        layout.setContentsMargins(12, 6, 8, 6)
+        layout.setStretch(0, 1)
+
+        self.file, self.answers, self.missing = FilePage(), AnswersPage(), MissingPage()
+        self.respondents, self.columns = RespondentsPage(), ColumnsPage()
+        self._pages: dict[Page, str] = {
+            self.file: "&File",
+            self.answers: "&Answers",
+            self.missing: "&Missing",
+            self.respondents: "&Respondents",
+            self.columns: "Co&lumns",
+        }
+        self.tabs = QTabWidget(usesScrollButtons=False)
+        self.tabs.setObjectName("tabs")
+        self.tabs.setAccessibleName("Import decisions")
+        for page, title in self._pages.items():
+            self.tabs.addTab(page, title)
+            page.decided.connect(self._change)
+            page.refused.connect(self.show_error)
+        self.preview = Preview()
+        self.preview.data.refused.connect(self.show_error)
+        panes = split("import", {self.tabs: 450, self.preview: 620})
+        panes.setStretchFactor(1, 1)
+        self.lay_out(self.summary, self.banner, panes, accept="Done")
+        panes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        room = self.screen().availableSize()
+        self.resize(min(1120, room.width() - 40), min(620, room.height() - 70))
+
+    def show_dataset(self, dataset: Dataset) -> None:
+        before, self._dataset = self._dataset, dataset
+        self.summary.setText(dataset.summary)
+        self.preview.show_dataset(dataset)
+        if before and self._options not in (before.options, dataset.options):
+            return  # a newer change is on its way, and the controls already show it
+        self._show_decisions(dataset)
+        question = _first_question(dataset)
+        self._say(question.message if question else "", question.fixes if question else ())
+        if question and (not before or (dataset.matrix is None) != (before.matrix is None)):
+            self._go_to(question)
+
+    def show_error(self, message: str) -> None:
+        """The last change could not be made, so the controls go back to what holds."""
+        if self._dataset:
+            self._show_decisions(self._dataset)
+        self._say(message)
+
+    def accept(self) -> None:
+        """What was typed counts, even if Enter was never pressed."""
+        self.ok.setFocus()
+        self.respondents.add_typed()
+        super().accept()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """In a field, Enter applies what was typed and leaves the dialog open to show it."""
+        typing = isinstance(self.focusWidget(), QLineEdit | QSpinBox | QComboBox)
+        if not (typing and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)):
+            super().keyPressEvent(event)
+
+    def _change(self, changes: Mapping[str, Any]) -> None:
+        try:
+            options = self._options.change(**changes)
+        except InputError as error:
+            self.show_error(error.notice.message)
+            return
+        if options != self._options:
+            self._hold(options)
+            self.changed.emit(options)
+
+    def _hold(self, options: ImportOptions) -> None:
+        self._options = options
+        for page in self._pages:
+            page.options = options
+
+    def _show_decisions(self, dataset: Dataset) -> None:
+        self._hold(dataset.options)
+        has_rows = dataset.matrix is None
+        needed: dict[Page, object] = {self.answers: dataset.answer_sets, self.missing: has_rows}
+        needed[self.respondents] = has_rows
+        for index, page in enumerate(self._pages):
+            page.show_dataset(dataset)
+            if self.tabs.isTabVisible(index) != (visible := bool(needed.get(page, True))):
+                self.tabs.setTabVisible(index, visible)
+
+    def _say(self, message: str, fixes: tuple[Fix, ...] = ()) -> None:
+        cut = len(message) > _LONGEST_MESSAGE
+        self.message.setText(message[:_LONGEST_MESSAGE] + "…" * cut)
+        clear(self._fixes)
+        for fix in fixes:
+            self._fixes.addWidget(button(fix.label, partial(self._change, fix.reading)))
+        self.banner.setVisible(bool(message))
+
+    def _go_to(self, question: Notice) -> None:
+        pages = {"answer_order": self.answers, "ambiguous_value": self.missing}
+        self.tabs.setCurrentWidget(pages.get(question.kind, self.file))
+        if question.kind == "answer_order":
+            self.answers.go_to(question.items)
+        elif question.kind == "sample_size":
+            self.file.n.setFocus()
+
+
+def _first_question(dataset: Dataset) -> Notice | None:
+    """First those that only this dialog can settle, then those that bar the proposed items."""
+    proposed = set(dataset.blocks[0].items if dataset.blocks else ())
+
+    def urgency(question: Notice) -> tuple[bool, bool]:
+        bars = not question.items or not proposed.isdisjoint(question.items)
+        return not question.fixes, bars
+
+    return max(dataset.questions, key=urgency, default=None)
