@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, QSettings
 from PySide6.QtGui import QGuiApplication
@@ -91,9 +91,9 @@ class Commands(QObject):
     def export(self, key: str) -> None:
         caption, ending, kinds = EXPORTS[key]
         if path := ask_save_path(self._window, caption, f"{self.files.title} {ending}", kinds):
-            self.files.export(path, self._writer(key, path))
+            self.files.export(path, self.writer(key, path))
 
-    def _writer(self, key: str, path: Path) -> Callable[["Result"], object]:
+    def writer(self, key: str, path: Path) -> Callable[["Result"], object]:
         from fa_gui.dialogs.sheets import chosen_sheets
         from fa_model.stability import Stability
         from fa_model.writing import export_half
@@ -101,7 +101,7 @@ class Commands(QObject):
         if key == "half":
             return lambda result: export_half(result, path)
         document, finished = self.document, self.document.runs.finished()
-        settings = {
+        settings: dict[str, Any] = {
             "sheets": chosen_sheets() if key == "excel" else None,
             "pinned": document.study.pinned,
             "max_factors": document.max_factors,

@@ -21,7 +21,7 @@ _REPORT_EVERY = 0.05  # seconds
 class Job:
     label: str  # "" for housekeeping, which the user is not told about
     work: Work
-    done: Callable[[Any], None]
+    done: Callable[[Any], object]
     failed: Callable[[BaseException], None]  # also gets Cancelled, when the user cancels
     part: Callable[[Any], None] = lambda _: None
     writes: bool = False  # such a job is left to finish when the window closes
@@ -90,7 +90,7 @@ class Jobs(QObject):
         self._pool.shutdown()
 
     def _run(self, channel: Hashable, job: Job, libraries: "Future[None]") -> None:
-        def post(action: Callable[[Any], None], value: Any, last: bool = False) -> None:
+        def post(action: Callable[[Any], object], value: Any, last: bool = False) -> None:
             self._relay.emit(lambda: self._deliver(channel, job, action, value, last))
 
         def note(state: tuple[str, float | None]) -> None:
@@ -113,7 +113,7 @@ class Jobs(QObject):
             job.progress.listener = None
 
     def _deliver(
-        self, channel: Hashable, job: Job, action: Callable[[Any], None], value: Any, last: bool
+        self, channel: Hashable, job: Job, action: Callable[[Any], object], value: Any, last: bool
     ) -> None:
         if self._running.get(channel) is not job:
             return

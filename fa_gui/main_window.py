@@ -14,7 +14,7 @@ from fa_gui.document import Document
 from fa_gui.views.notices import NoticeBar
 from fa_gui.views.status import StatusBar
 from fa_gui.views.welcome import Welcome
-from fa_gui.widgets import Elided, button, column, literal, row
+from fa_gui.widgets import Elided, button, column, having, literal, row
 
 if TYPE_CHECKING:
     from fa_gui.workspace import Workspace
@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.document = Document(self)
         self.commands = Commands(self, self.document)
         self.files = self.commands.files
@@ -117,8 +118,10 @@ class MainWindow(QMainWindow):
                 self.action[key].setIconText(key.capitalize())
                 bar.addAction(self.action[key])
             bar.addSeparator()
-        export = QToolButton(
-            objectName="primary", popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup
+        export = having(
+            QToolButton(),
+            objectName="primary",
+            popupMode=QToolButton.ToolButtonPopupMode.MenuButtonPopup,
         )
         self.action["excel"].setIconText("Export to Excel")
         export.setDefaultAction(self.action["excel"])

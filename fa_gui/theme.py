@@ -41,6 +41,17 @@ QToolBar {{ background: {window}; border: none; padding: 4px 8px; spacing: 2px; 
 QToolBar QToolButton {{ padding: 4px 9px; }}
 QToolBar::separator {{ background: {faint}; width: 1px; margin: 6px; }}
 QStatusBar::item, QScrollArea, QTabWidget::pane {{ border: none; }}
+QScrollBar {{ background: transparent; border: none; }}
+QScrollBar:vertical {{ width: 11px; }}
+QScrollBar:horizontal {{ height: 11px; }}
+QScrollBar::handle {{ background: {faint}; border-radius: 3px; margin: 2px; }}
+QScrollBar::handle:vertical {{ min-height: 28px; }}
+QScrollBar::handle:horizontal {{ min-width: 28px; }}
+QScrollBar::handle:hover {{ background: {muted}; }}
+QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
+QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QAbstractScrollArea::corner {{ background: transparent; border: none; }}
+QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QSplitter::handle {{ background: transparent; }}
 #tabs > QTabBar::tab {{ padding: 6px 13px; margin-bottom: 6px; color: {muted};
     background: transparent; border: none; border-bottom: 2px solid transparent; }}
@@ -51,6 +62,7 @@ QSplitter::handle {{ background: transparent; }}
 #notice[severity="1"] {{ border-left-color: {highlight}; }}
 #notice[severity="2"] {{ border-left-color: {negative}; }}
 #title {{ font-weight: 600; }}
+#corner {{ color: {muted}; border-bottom: 1px solid {faint}; padding: 0 0 3px 6px; }}
 #muted {{ color: {muted}; }}
 #primary {{ background: {positive}; color: {paper}; border: 1px solid {positive};
     border-radius: 4px; padding: 5px 14px; font-weight: 600; }}

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QObject, QSettings, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -26,7 +26,16 @@ from PySide6.QtWidgets import (
 
 from fa_gui import theme
 
+Made = TypeVar("Made", bound=QObject)
 Part = QWidget | QLayout | None  # None is a stretch
+
+
+def having(made: Made, **properties: object) -> Made:
+    """Set Qt properties by name. Constructors take them too, but their type stubs omit most."""
+    for name, value in properties.items():
+        if not made.setProperty(name, value):
+            raise AttributeError(f"{type(made).__name__} has no property {name}")
+    return made
 
 
 def tip(text: str) -> str:
@@ -189,7 +198,7 @@ class Segments(QWidget):
 
     def __init__(self, choices: Mapping[str, str]) -> None:
         super().__init__()
-        self.buttons = {key: QToolButton(checkable=True) for key in choices}
+        self.buttons = {key: having(QToolButton(), checkable=True) for key in choices}
         group = QButtonGroup(self)
         for key, segment in self.buttons.items():
             segment.setText(choices[key])

@@ -16,7 +16,7 @@ from fa_gui.views.report import ReportView
 from fa_gui.views.scales import ScalesView
 from fa_gui.views.solution import SolutionView
 from fa_gui.views.stability import StabilityView
-from fa_gui.widgets import column, split
+from fa_gui.widgets import column, having, split
 
 _VIEWS = (
     DataView,
@@ -44,7 +44,7 @@ class Workspace(QWidget):
         layout.setContentsMargins(0, 6, 0, 0)
         layout.setStretch(1, 2)
         self.model.expanded.connect(lambda shown: layout.setStretch(0, 5 * shown))
-        self.tabs = QTabWidget(objectName="tabs", accessibleName="Views")
+        self.tabs = having(QTabWidget(), objectName="tabs", accessibleName="Views")
         self.tabs.tabBar().setAccessibleName("Views")
         self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for name in TABS:

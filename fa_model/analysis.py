@@ -43,9 +43,7 @@ class Analysis:
     def __init__(self, dataset: Dataset, options: Options) -> None:
         self.dataset = dataset
         self.options = options
-        dropped = {step.item for step in options.dropped}
-        chosen = select_items(dataset, options.items)
-        self.items = tuple(item for item in chosen if item not in dropped)
+        self.items = select_items(dataset, options.items, {step.item for step in options.dropped})
         _require_item_count(len(self.items))
 
     def changed(self, **changes: Any) -> "Analysis":

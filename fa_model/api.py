@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,7 @@ from fa_model.retention.choice import FactorChoice
 from fa_model.rotation import rotations
 from fa_model.survey import Dataset, from_frame
 
-Data = Dataset | pd.DataFrame
+Data: TypeAlias = Dataset | pd.DataFrame
 
 
 def analyze(data: Data, options: Options | None = None, **changes: Any) -> Result:

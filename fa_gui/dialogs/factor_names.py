@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QScrollArea, QToolButton, QWidget
 
-from fa_gui.widgets import Dialog, Elided, column, label, row, tip
+from fa_gui.widgets import Dialog, Elided, column, having, label, row, tip
 from fa_model.options import FactorLabels
 from fa_model.phrases import decimal
 from fa_model.report.loading_tables import item_labels
@@ -27,7 +27,7 @@ class FactorNames(Dialog):
         self._list = column(*self._cards, None)
         inside = QWidget()
         inside.setLayout(self._list)
-        area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        area = having(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(inside)
         note = f"Names, order and signs follow each {result.noun} when you change the model."
@@ -47,7 +47,7 @@ class FactorNames(Dialog):
         name = QLineEdit(result.given_names[k], placeholderText=default, maxLength=80)
         name.setAccessibleName(f"Name of {default}")
         name.setFixedWidth(190)
-        reflect = QCheckBox("Reflect", toolTip=tip("Turn high scores into low ones."))
+        reflect = having(QCheckBox("Reflect"), toolTip=tip("Turn high scores into low ones."))
         reflect.setAccessibleName(f"Reflect {default}")
         self.names.append(name)
         self.reflections.append(reflect)
@@ -55,7 +55,7 @@ class FactorNames(Dialog):
             (-1, Qt.ArrowType.UpArrow, "up"),
             (1, Qt.ArrowType.DownArrow, "down"),
         ]:
-            move = self.moves[k, by] = QToolButton(arrowType=arrow, toolTip=f"Move {way}")
+            move = self.moves[k, by] = having(QToolButton(), arrowType=arrow, toolTip=f"Move {way}")
             move.setAccessibleName(f"Move {default} {way}")
             move.clicked.connect(partial(self._move, k, by))
             move.setEnabled(
@@ -67,7 +67,7 @@ class FactorNames(Dialog):
         reflect.toggled.connect(lambda: self._describe(k, lines))
         self._describe(k, lines)
         controls = column(name, row(reflect, None, self.moves[k, -1], self.moves[k, 1]), spacing=4)
-        card = QFrame(objectName="card")
+        card = having(QFrame(), objectName="card")
         card.setLayout(layout := row(controls, column(*lines, spacing=1), spacing=16))
         layout.setStretch(1, 1)
         layout.setContentsMargins(10, 8, 10, 8)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QGuiApplication, QIcon
 from PySide6.QtWidgets import QLabel, QListWidget, QTextBrowser, QWidget
 
 from fa_gui import resources
-from fa_gui.widgets import Dialog, button, column, label, row
+from fa_gui.widgets import Dialog, button, column, having, label, row
 from fa_model.version import CITATION, __version__
 
 
@@ -22,9 +22,11 @@ class Manual(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Latens manual")
         pages = manual_pages()
-        self.contents = QListWidget(maximumWidth=230, accessibleName="Contents", spacing=2)
+        self.contents = having(
+            QListWidget(), maximumWidth=230, accessibleName="Contents", spacing=2
+        )
         self.contents.addItems(list(pages))
-        self.page = QTextBrowser(openLinks=False, accessibleName="Page")
+        self.page = having(QTextBrowser(), openLinks=False, accessibleName="Page")
         self.page.document().setDocumentMargin(18)
         self.page.anchorClicked.connect(self._follow)
         self.contents.currentTextChanged.connect(lambda title: self._follow(pages[title]))

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from fa_gui.widgets import Dialog, label
+from fa_gui.widgets import Dialog, having, label
 from fa_model.writing import SHEETS
 
 # What is left out is stored, so that a sheet added in a later release is not missed.
@@ -18,8 +18,10 @@ def chosen_sheets() -> list[str]:
 class SheetChooser(Dialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Sheets of the workbook")
-        chosen, grid = chosen_sheets(), QGridLayout(horizontalSpacing=30)
-        self.boxes = {key: QCheckBox(title, checked=key in chosen) for key, title in SHEETS.items()}
+        chosen, grid = chosen_sheets(), having(QGridLayout(), spacing=10)
+        self.boxes = {
+            key: having(QCheckBox(title), checked=key in chosen) for key, title in SHEETS.items()
+        }
         rows = (len(self.boxes) + 1) // 2
         for k, box in enumerate(self.boxes.values()):
             grid.addWidget(box, k % rows, k // rows)

@@ -205,7 +205,7 @@ class Document(QObject):
             self.say(explain(error))
 
     def start(
-        self, channel: Hashable, label: str, work: Callable[[], Any], done: Callable[[Any], None]
+        self, channel: Hashable, label: str, work: Callable[[], Any], done: Callable[[Any], object]
     ) -> None:
         self.jobs.start(channel, Job(label, lambda _: work(), done, self.report))
 

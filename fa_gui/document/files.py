@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,7 +10,6 @@ from PySide6.QtCore import QObject, Signal
 
 from fa_gui.document import tasks
 from fa_gui.document.document import Document
-from fa_gui.document.history import Study
 from fa_gui.jobs import Job
 from fa_model.notices import Fix, Notice
 
@@ -54,18 +54,19 @@ class Files(QObject):
     ) -> None:
         document = self._document
 
-        def adopt(study: Study, then: Then = then) -> None:
+        def adopt(opened: tasks.Opened, then: Then = then) -> None:
             self.path = path if path and path.suffix.lower() == ".latens" else None
             self.title, self.include_personal = title, False
-            document.adopt(study, saved=path is not None)
+            document.adopt(opened.study, saved=path is not None)
+            document.runs.restore(opened.runs)
             if path:
                 self.used.emit(path)
             then()
 
         def offer(opened: tasks.Opened) -> None:
-            study, fault = opened
+            fault = opened.fault
             if not fault or not document.result:
-                self.confirm(lambda: adopt(study))
+                self.confirm(lambda: adopt(opened))
                 return
             # Data that cannot be analysed does not displace a study that can, unless the user says.
             fixes = (*fault.fixes, Fix("Open it anyway"))
@@ -73,12 +74,12 @@ class Files(QObject):
                 fault, message=f"{title} was not opened. {fault.message}", fixes=fixes
             )
 
-            document.say(refusal, lambda mend: self.confirm(lambda: adopt(study, mend)))
+            document.say(refusal, lambda mend: self.confirm(lambda: adopt(opened, mend)))
 
         document.start("open", f"Reading {name}", read, offer)
 
     def save(self, path: Path, then: Then = _nothing) -> None:
-        history, personal = self._document.history, self.include_personal
+        history = self._document.history
         assert history
         step = history.step
 
@@ -89,13 +90,16 @@ class Files(QObject):
             self.used.emit(path)
             then()
 
-        self.write(path, lambda: tasks.save(step.study, path, personal), saved)
+        self.write(path, self._saver(path), saved)
 
     def save_copy(self, path: Path, then: Then) -> None:
         """For recovery: no progress, no message, and the study stays unsaved."""
-        study, personal = self._document.study, self.include_personal
-        self._document.start(
-            "recovery", "", lambda: tasks.save(study, path, personal), lambda _: then()
+        self._document.start("recovery", "", self._saver(path), lambda _: then())
+
+    def _saver(self, path: Path) -> Then:
+        document = self._document
+        return partial(
+            tasks.save, document.study, document.runs.settings(), path, self.include_personal
         )
 
     def export(self, path: Path, write: Callable[["Result"], object]) -> None:

@@ -5,7 +5,7 @@ The engine is imported inside the functions, so that the window appears before p
 
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import fa_model as fa
 from fa_gui.document.history import Study
@@ -15,7 +15,11 @@ if TYPE_CHECKING:
     from fa_model.result import Result
     from fa_model.survey import Dataset, ImportOptions
 
-Opened = tuple[Study, Notice | None]  # with what bars its analysis, if anything
+
+class Opened(NamedTuple):
+    study: Study
+    fault: Notice | None  # what bars its analysis
+    runs: dict[str, Any]  # the settings of its stability checks
 
 
 def load_libraries() -> None:
@@ -26,7 +30,14 @@ def load_libraries() -> None:
 def open_file(path: Path, codebook: Path | None = None) -> Opened:
     if path.suffix.lower() == ".latens":
         project = fa.open_project(path)
-        return Study(project.dataset, project.options, project.pinned), None
+        checks = project.checks
+        runs = {
+            "bootstrap": checks.resamples,
+            "split_half": checks.split_half,
+            "groups": checks.groups,
+        }
+        study = Study(project.dataset, project.options, project.pinned)
+        return Opened(study, None, {kind: setting for kind, setting in runs.items() if setting})
     return _tried(fa.read(path, codebook=codebook))
 
 
@@ -43,8 +54,8 @@ def _tried(dataset: "Dataset") -> Opened:
     except fa.InputError as error:
         # A question about the file is not a fault in it.
         asked = {question.kind for question in dataset.questions}
-        return study, None if error.notice.kind in asked else error.notice
-    return study, None
+        return Opened(study, None if error.notice.kind in asked else error.notice, {})
+    return Opened(study, None, {})
 
 
 def reread(dataset: "Dataset", decisions: "ImportOptions") -> "Dataset":
@@ -67,8 +78,15 @@ def fit_ahead(result: "Result") -> None:
         solve(Study(result.dataset, options))
 
 
-def save(study: Study, path: Path, include_personal: bool) -> None:
-    from fa_model.project import Project, save_project
+def run_check(result: "Result", kind: str, setting: Any) -> object:
+    if kind == "split_half":
+        return fa.split_half(result)
+    return (fa.bootstrap if kind == "bootstrap" else fa.compare_groups)(result, setting)
 
-    project = Project(study.dataset, study.options, study.pinned)
+
+def save(study: Study, runs: dict[str, Any], path: Path, include_personal: bool) -> None:
+    from fa_model.project import Checks, Project, save_project
+
+    checks = Checks(runs.get("bootstrap"), "split_half" in runs, runs.get("groups"))
+    project = Project(study.dataset, study.options, study.pinned, checks)
     save_project(project, path, include_personal=include_personal)

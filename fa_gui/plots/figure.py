@@ -1,30 +1,33 @@
-"""Lays a figure's panels out, with their axes, and scrolls where it cannot be read any smaller."""
-
-import html
-from typing import Any
+"""Lays a figure's panels out and scrolls where it cannot be read any smaller."""
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSizeF, Qt, Signal, SignalInstance
+from PySide6.QtGui import (
+    QHelpEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QScrollArea, QToolTip
 
 from fa_gui import theme
-from fa_gui.plots.marks import Marks
+from fa_gui.plots.panel import Plot
 from fa_gui.widgets import tip
 from fa_model.report.figure import Axis, Figure, Heat, Panel
 
 _SCREEN_INCH = 86  # pixels; a little under 96, because screen text stays legible when tighter
 _MOST_STRETCH = 1.7
+_MARGIN, _KEY_WIDTH = 7, 12  # pixels
 
 
 class FigureView(QScrollArea):
     clicked = Signal(float, float)  # in the axes' units
+    figure: Figure | None = None
 
     def __init__(self, fit: bool = False) -> None:
         """With `fit`, the figure always takes the size of the view."""
         super().__init__(widgetResizable=True, alignment=Qt.AlignmentFlag.AlignHCenter)
-        self.figure: Figure | None = None
         self._fit = fit
         self.canvas = _Canvas(self.clicked)
         self.setWidget(self.canvas)
@@ -42,48 +45,60 @@ class FigureView(QScrollArea):
         self.canvas.draw(figure)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.PaletteChange and getattr(self, "figure", None):
+        if event.type() == QEvent.Type.PaletteChange and self.figure:
             self.canvas.draw(self.figure)
         super().changeEvent(event)
 
 
-class _Canvas(pg.GraphicsLayoutWidget):
-    def __init__(self, clicked: Any) -> None:
+class _Canvas(pg.GraphicsView):
+    def __init__(self, clicked: SignalInstance) -> None:
+        self.plots: list[Plot] = []
+        self._columns = 1
         super().__init__()
         self._clicked = clicked
-        self._pool: list[_Plot] = []  # reused, since building one costs more than drawing it
-        self.plots: list[_Plot] = []
-        self._arrangement = (0, 0)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.ci.setContentsMargins(4, 4, 10, 2)
-        self.ci.setSpacing(0)
+        self._pool: list[Plot] = []  # reused, since building one costs more than drawing it
+        for part in (self, self.viewport()):  # the scroll area around it takes the keys
+            part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
 
     def draw(self, figure: Figure) -> None:
         self.setBackground(theme.colours().paper)
-        panels = [*figure.panels, *_colour_bars(figure)]
-        columns = figure.columns + len(panels) - len(figure.panels)
-        if (len(panels), columns) != self._arrangement:
-            self._arrange(len(panels), columns)
+        keys = _colour_bars(figure)
+        panels = [*figure.panels, *keys]
+        self._pool += [Plot(self.scene()) for _ in range(len(panels) - len(self._pool))]
+        self.plots, self._columns = self._pool[: len(panels)], figure.columns + len(keys)
+        for plot in self._pool:
+            plot.set_visible(plot in self.plots)
         for k, (plot, panel) in enumerate(zip(self.plots, panels, strict=True)):
             plot.draw(panel, self.font(), narrow=k >= len(figure.panels))
+        self._place()
 
-    def _arrange(self, count: int, columns: int) -> None:
-        self._arrangement = count, columns
-        self.ci.clear()
-        self._pool += [_Plot() for _ in range(count - len(self._pool))]
-        self.plots = self._pool[:count]
-        for k, plot in enumerate(self.plots):
-            row, column = 3 * (k // columns), 2 * (k % columns)
-            self.ci.addItem(plot.title, row, column + 1)
-            self.ci.addItem(plot.left, row + 1, column)
-            self.ci.addItem(plot.box, row + 1, column + 1)
-            self.ci.addItem(plot.bottom, row + 2, column + 1)
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        self._place()
+
+    def _place(self) -> None:
+        """Plots in a row get equal widths and a common top and bottom, whatever their labels."""
+        rows = [self.plots[k : k + self._columns] for k in range(0, len(self.plots), self._columns)]
+        for k, plots in enumerate(rows):
+            top = max(plot.title_height for plot in plots) + _MARGIN
+            room = self.height() / len(rows)
+            height = max(room - top - max(plot.bottom.depth for plot in plots), 10)
+            fixed = sum(plot.left.depth + _KEY_WIDTH * plot.narrow for plot in plots) + 2 * _MARGIN
+            wide = sum(not plot.narrow for plot in plots)
+            width = max((self.width() - fixed) / wide, 10)
+            if plots[0].square:
+                width = height = min(width, height)
+            x = (self.width() - fixed - wide * width) / 2 + _MARGIN / 2
+            for plot in plots:
+                size = QSizeF(_KEY_WIDTH if plot.narrow else width, height)
+                plot.place(QRectF(QPointF(x + plot.left.depth, k * room + top), size))
+                x += plot.left.depth + size.width()
 
     def position(self, x: float, y: float) -> QPoint:
         """Where a point of the first panel is on this widget."""
         return self.mapFromScene(self.plots[0].box.mapViewToScene(QPointF(x, y)))
 
-    def _under(self, position: QPoint) -> tuple["_Plot", QPointF] | None:
+    def _under(self, position: QPoint) -> tuple[Plot, QPointF] | None:
         point = self.mapToScene(position)
         for plot in self.plots:
             if any(
@@ -112,72 +127,6 @@ class _Canvas(pg.GraphicsLayoutWidget):
             )
             return True
         return super().viewportEvent(event)
-
-
-class _Plot:
-    def __init__(self) -> None:
-        self.title = pg.LabelItem()
-        self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
-        self.left = _Axis("left", linkView=self.box)
-        self.bottom = _Axis("bottom", linkView=self.box)
-        self.marks = Marks()
-        self.box.addItem(self.marks, ignoreBounds=True)
-
-    def draw(self, panel: Panel, font: QFont, narrow: bool) -> None:
-        self.title.setText(html.escape(panel.title), color=theme.colours().ink, bold=True)
-        self.title.setMinimumWidth(0)
-        self.title.setPreferredWidth(0)
-        self.title.setFixedHeight(24 * bool(panel.title))
-        self.box.setMaximumWidth(12 if narrow else 100_000)
-        self.box.invertY(panel.y.limits[0] > panel.y.limits[1])
-        self.box.setAspectLocked(panel.square)
-        self.box.setRange(xRange=panel.x.limits, yRange=sorted(panel.y.limits), padding=0)
-        self.left.draw(panel.y, font)
-        self.bottom.draw(panel.x, font)
-        self.marks.show_marks(panel.marks)
-
-
-class _Axis(pg.AxisItem):
-    def __init__(self, side: str, **settings: Any) -> None:
-        super().__init__(side, maxTickLength=4, **settings)
-        self._drawn: object = None
-        self._upright = False
-        self.enableAutoSIPrefix(False)
-
-    def draw(self, axis: Axis, font: QFont) -> None:
-        colours = theme.colours()
-        state = axis.label, axis.ticks, axis.visible, axis.upright, colours
-        if state == self._drawn:
-            return
-        self._drawn, self._upright = state, axis.upright
-        font = QFont(font)
-        font.setPixelSize(11)
-        self.setStyle(
-            tickFont=font, showValues=axis.visible, hideOverlappingLabels=False, maxTickLevel=0
-        )
-        self.setPen(colours.muted if axis.visible else colours.paper)
-        self.setTextPen(colours.ink if axis.ticks else colours.muted)
-        self.setTickDensity(1.6)
-        self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
-        self.setLabel(
-            html.escape(axis.label) if axis.visible and axis.label else None, color=colours.muted
-        )
-        texts = [text for _, text in axis.ticks or [(0, "−0.00")]]
-        longest = max(map(QFontMetrics(font).horizontalAdvance, texts))
-        upright = axis.upright or self.orientation == "left"
-        depth = (longest if upright else 12) + 12 + 18 * bool(axis.label) if axis.visible else 8
-        (self.setWidth if self.orientation == "left" else self.setHeight)(depth)
-
-    def drawPicture(self, painter: QPainter, line: Any, ticks: Any, texts: Any) -> None:
-        super().drawPicture(painter, line, ticks, [] if self._upright else texts)
-        if self._upright:
-            painter.setClipping(False)
-            painter.rotate(-90)
-            align = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            for box, _, text in texts:
-                painter.drawText(
-                    QRectF(-box.top() - 300, box.center().x() - 10, 300, 20), align, text
-                )
 
 
 def _colour_bars(figure: Figure) -> list[Panel]:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QRect, Qt, Signal
-from PySide6.QtGui import QAction, QPainter
+from PySide6.QtGui import QAction, QKeySequence, QPainter
 from PySide6.QtWidgets import QWidget
 
 from fa_gui import theme
@@ -33,7 +33,7 @@ class DataTable(Grid):
         self._sorted: tuple[int, bool] | None = None  # the column, and whether descending
         self.top.setFixedHeight(2 * self.line + 8)
         self.top.sectionClicked.connect(self.sort_by)
-        sort = QAction("Sort by this column", self, shortcut="Alt+S")
+        sort = QAction("Sort by this column", self, shortcut=QKeySequence("Alt+S"))
         sort.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         sort.triggered.connect(lambda: self.sort_by(self.currentIndex().column()))
         self.addAction(sort)

@@ -84,7 +84,7 @@ class Grid(QTableView):
             text = painter.fontMetrics().elidedText(
                 one_line, Qt.TextElideMode.ElideRight, inner.width()
             )
-        painter.drawText(inner, align, text)
+        painter.drawText(inner, align | Qt.TextFlag.TextDontClip, text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

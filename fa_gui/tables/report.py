@@ -4,14 +4,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
-from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from fa_gui import theme
 from fa_gui.tables.clipboard import copy_table
 from fa_gui.tables.grid import CENTRE, HORIZONTAL, LEFT, PADDING, RIGHT, Grid
 from fa_gui.widgets import label
-from fa_model.report.table import Cell, Table, headings
+from fa_model.report.table import Cell, Heading, Table, headings
 
 _BAR = 44  # pixels
 _NARROWEST_STUB, _WIDEST_TEXT, _WIDEST_NAME, _MOST_SLACK = 210, 420, 104, 22
@@ -29,10 +29,10 @@ class ReportTable(Grid):
         self._words: set[int] = set()
         self._widths: list[int] = []
         self._spans: dict[int, range] = {}
-        self._corner = label(style="muted")
+        self._corner = label(style="corner")
         self._corner.setParent(self)
         self._corner.setAlignment(Qt.AlignmentFlag.AlignBottom)
-        self._corner.setContentsMargins(PADDING, 0, 0, 4)
+        self._corner.setIndent(0)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.clicked.connect(lambda index: self._pick(index.row()))
         self.side.sectionClicked.connect(self._pick)
@@ -68,6 +68,9 @@ class ReportTable(Grid):
                 across = self.horizontalScrollBar().value()
                 self.scrollTo(self.model().index(k, 0))
                 self.horizontalScrollBar().setValue(across)
+
+    def full_height(self) -> int:
+        return self.top.minimumHeight() + self.side.length()
 
     def selected_rows(self) -> list[int]:
         selection = self.selectionModel().selection()
@@ -126,9 +129,11 @@ class ReportTable(Grid):
         if cell.shade:
             painter.fillRect(inner, colours.shade(cell.shade))
         if cell.marked:
-            painter.setPen(colours.mix("highlight", 1))
-            painter.setBrush(colours.mix("highlight", 0.35))
-            painter.drawRect(inner.adjusted(0, 0, -1, -1))
+            painter.setPen(QPen(colours.mix("highlight", 1), 2))
+            painter.setBrush(colours.mix("highlight", 0 if cell.shade else 0.3))
+            painter.drawRect(inner.adjusted(1, 1, -1, -1))
+        if column in self._spans and column == self._spans[column][0]:
+            painter.fillRect(box.x(), box.y(), 1, box.height(), colours.muted)
         if cell.bar is not None:
             bar = QRect(box.right() - _BAR - PADDING, box.center().y() - 3, _BAR, 8)
             painter.fillRect(bar, colours.faint)
@@ -187,7 +192,7 @@ class ReportTable(Grid):
             painter.fillRect(
                 over.left() + PADDING, over.bottom(), over.width() - PADDING, 1, colours.faint
             )
-        lines = heading.text.split("\n")
+        lines = _lines(heading)
         if self.shape[0] and self.cell(0, column).bar is not None:
             box = box.adjusted(0, 0, -_BAR - PADDING, 0)
         for k, text in enumerate(lines):
@@ -197,7 +202,7 @@ class ReportTable(Grid):
             name = k == 0 and len(lines) > 1
             painter.setFont(self.bold if name else self.plain)
             painter.setPen(colours.ink if name else colours.muted)
-            fits = painter.fontMetrics().horizontalAdvance(text) <= box.width() - 2 * PADDING
+            fits = painter.fontMetrics().horizontalAdvance(text) <= box.width() - PADDING
             self.write(
                 painter, place, text, RIGHT if fits and column + 1 not in self._words else LEFT
             )
@@ -210,16 +215,14 @@ class ReportTable(Grid):
             self._natural_width(k) + 2 * PADDING + 1 for k in range(len(table.headings))
         ]
         self._spans = {}
-        # One spanner over all the numbers, such as "Factor loading", only repeats the title.
-        if len({heading.spanner for heading in table.headings} - {""}) > 1 or table.key != "screen":
-            for spanner, group in groupby(
-                range(self.shape[1]), lambda k: table.headings[k + 1].spanner
-            ):
-                columns = list(group)
-                if spanner:
-                    self._spans |= dict.fromkeys(columns, range(columns[0], columns[-1] + 1))
-                    self._widen(columns, QFontMetrics(self.bold).horizontalAdvance(spanner))
-        lines = max(heading.text.count("\n") for heading in table.headings) + 1
+        for spanner, group in groupby(
+            range(self.shape[1]), lambda k: table.headings[k + 1].spanner
+        ):
+            columns = list(group)
+            if spanner:
+                self._spans |= dict.fromkeys(columns, range(columns[0], columns[-1] + 1))
+                self._widen(columns, QFontMetrics(self.bold).horizontalAdvance(spanner))
+        lines = max(len(_lines(heading)) for heading in table.headings)
         self.top.setFixedHeight(lines * self.line + 8 + (self.line + 4) * bool(self._spans))
 
     def _widen(self, columns: list[int], needed: int) -> None:
@@ -230,16 +233,18 @@ class ReportTable(Grid):
     def _natural_width(self, column: int) -> int:
         cells = [row.cells[column] for row in self.table.rows if column < len(row.cells)]
         plain, bold = (QFontMetrics(font).horizontalAdvance for font in (self.plain, self.bold))
-        lines = self.table.headings[column].text.split("\n")
+        lines = _lines(self.table.headings[column])
         title = min(max(map(bold if len(lines) > 1 else plain, lines)), _WIDEST_NAME)
         if column == 0 or column in self._words:
-            widths = [plain(f"{cell.text[:150]}  {cell.badge}  ") for cell in cells]
+            widths = [
+                plain(cell.text[:150] + f"   {cell.badge}" * bool(cell.badge)) for cell in cells
+            ]
             widths += [
                 bold(row.cells[0].text)
                 for row in self.table.rows
                 if row.kind == "heading" and not column
             ]
-            return min(max([title, *widths]), _WIDEST_TEXT)
+            return min(max([title, *widths]) + 3, _WIDEST_TEXT)
         # The longest text is that of the largest or the smallest number in some format.
         numbers = sorted(
             (c.format, c.value, k) for k, c in enumerate(cells) if isinstance(c.value, int | float)
@@ -252,14 +257,15 @@ class ReportTable(Grid):
         return max([title, shaded, *widths]) + bar
 
     def _fit(self) -> None:
-        """The stub gives way to the numbers; spare room is shared out, up to a point."""
+        """The stub gives way to the numbers; spare or lacking room is shared out, up to a point."""
         if not self._widths:
             return
         room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
         stub, *others = self._widths
         stub = min(stub, max(room - sum(others), _NARROWEST_STUB))
-        slack = max(0, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
+        slack = max(-3, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
         self.side.setFixedWidth(stub)
+        self._corner.raise_()
         self._corner.setGeometry(0, 0, stub, self.top.minimumHeight())
         for column, width in enumerate(others):
             self.setColumnWidth(column, width + slack)
@@ -277,3 +283,7 @@ class ReportTable(Grid):
     def _pick(self, row: int) -> None:
         if row >= 0 and self.table.rows[row].key is not None:
             self.picked.emit(self.table.rows[row].key)
+
+
+def _lines(heading: Heading) -> list[str]:
+    return [heading.text, heading.detail] if heading.detail else [heading.text]

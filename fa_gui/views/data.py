@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from fa_gui.document import Document, Files
 from fa_gui.panes import Page
 from fa_gui.tables.data import DataTable
-from fa_gui.widgets import column, label
+from fa_gui.widgets import column, having, label
 from fa_model.notices import Notice
 from fa_model.result import Result
 
@@ -21,7 +21,7 @@ class DataView(Page):
         self.table = DataTable()
         self.table.refused.connect(lambda reason: document.say(Notice("copy", reason)))
         self.notes = label(style="muted", wrap=True)
-        card = QFrame(objectName="card")
+        card = having(QFrame(), objectName="card")
         card.setLayout(inside := column(self.table, self.notes))
         inside.setContentsMargins(6, 6, 6, 6)
         self.setLayout(column(card))

@@ -4,9 +4,9 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from fa_gui.document import Document
-from fa_gui.widgets import Choice, button, column, label, row, tip
+from fa_gui.widgets import Choice, button, column, having, label, row, tip
 from fa_model.report.loading_tables import item_label
-from fa_model.survey import Dataset, proposed_items
+from fa_model.survey import Dataset, name_items
 
 _NAME = Qt.ItemDataRole.UserRole
 
@@ -23,7 +23,7 @@ class ItemList(QWidget):
         self.blocks.setToolTip(tip("Items that share a response scale."))
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the items")
-        self.list = QListWidget(uniformItemSizes=True, accessibleName="Items")
+        self.list = having(QListWidget(), uniformItemSizes=True, spacing=1, accessibleName="Items")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.all = button("All", lambda: self._tick_found(True), "link", "Tick the listed items.")
         self.none = button(
@@ -40,7 +40,7 @@ class ItemList(QWidget):
     def _chosen(self) -> set[str]:
         """Before any were dropped."""
         study = self._document.study
-        return set(proposed_items(study.dataset, study.options.items))
+        return set(name_items(study.dataset, study.options.items))
 
     def _analysed(self) -> set[str]:
         return self._chosen() - {step.item for step in self._document.study.options.dropped}

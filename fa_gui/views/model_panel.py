@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from fa_gui.document import Document
-from fa_gui.widgets import Choice, button, column, label, row, tip
+from fa_gui.widgets import Choice, button, column, having, label, row, tip
 from fa_model.notices import Notice
 from fa_model.options import CHOICES, HELP, PRESETS, Options
 from fa_model.phrases import listing
@@ -49,7 +49,7 @@ _LIMITS = {
 }
 _CONVENTIONS = {
     "spss": "It follows SPSS's stopping rules and its promax.",
-    "psych": "It follows psych's promax. For jamovi's defaults choose listwise; for JASP's, promax.",
+    "psych": "For jamovi's defaults choose listwise deletion; for JASP's, promax.",
 }
 
 
@@ -70,8 +70,8 @@ class ModelPanel(QWidget):
         self._factors_label = label("Factors")
         first.insertRow(0, self._factors_label, row(self.fewer, factors, self.more, spacing=3))
         self.toggle = button("▸ More options", self._toggle, "link")
-        self.rest = QScrollArea(
-            widgetResizable=True, visible=False, focusPolicy=Qt.FocusPolicy.NoFocus
+        self.rest = having(
+            QScrollArea(), widgetResizable=True, visible=False, focusPolicy=Qt.FocusPolicy.NoFocus
         )
         self.rest.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         inside = QWidget()
@@ -116,13 +116,15 @@ class ModelPanel(QWidget):
         return False
 
     def _stepper(self, sign: str, by: int, name: str) -> QToolButton:
-        stepper = QToolButton(autoRepeat=True, toolTip=name, accessibleName=name, minimumWidth=32)
+        stepper = having(
+            QToolButton(), autoRepeat=True, toolTip=name, accessibleName=name, minimumWidth=32
+        )
         stepper.setText(sign)
         stepper.clicked.connect(lambda: self._document.step_factors(by))
         return stepper
 
     def _form(self, names: tuple[str, ...]) -> QFormLayout:
-        form = QFormLayout(verticalSpacing=5, horizontalSpacing=8)
+        form = having(QFormLayout(), verticalSpacing=5, horizontalSpacing=8)
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         for name in names:
             control = self.controls[name]

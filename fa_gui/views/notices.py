@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from fa_gui.document import Document
-from fa_gui.widgets import button, clear, column, label, row
+from fa_gui.widgets import button, clear, column, having, label, row
 from fa_model.notices import Fix, Notice, Severity
 
 _AT_REST = 2
@@ -73,7 +73,7 @@ class NoticeBar(QWidget):
         if notice is not document.problem and notice is not _STOPPED:
             buttons.append(button("×", partial(self._dismiss, notice), "link", "Dismiss"))
             buttons[-1].setAccessibleName("Dismiss this notice")
-        frame = QFrame(objectName="notice")
+        frame = having(QFrame(), objectName="notice")
         frame.setProperty("severity", int(notice.severity))
         frame.setAccessibleName(notice.message)
         frame.setLayout(layout := row(text, *buttons, spacing=2))

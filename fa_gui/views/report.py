@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QTextBrows
 
 from fa_gui.document import Document, Files
 from fa_gui.panes import Page
-from fa_gui.widgets import Segments, Veil, button, column, row
+from fa_gui.widgets import Segments, Veil, button, column, having, row
 from fa_model.report import syntax
 from fa_model.report.sections import Report
 from fa_model.result import Result
@@ -30,14 +30,16 @@ class ReportView(Page):
         self.mode = Segments(
             {"word": "Word report", "script": "Python script", "lavaan": "lavaan syntax"}
         )
-        self.paper = QTextBrowser(openLinks=False, maximumWidth=_PAGE_WIDTH)
+        self.paper = having(QTextBrowser(), openLinks=False, maximumWidth=_PAGE_WIDTH)
         self.paper.setAccessibleName("Preview of the Word report")
         self.paper.setStyleSheet("QTextBrowser { background: white; color: black }")  # a page
         self.paper.document().setDocumentMargin(36)
-        self.code = QPlainTextEdit(readOnly=True, tabChangesFocus=True, maximumWidth=_PAGE_WIDTH)
+        self.code = having(
+            QPlainTextEdit(), readOnly=True, tabChangesFocus=True, maximumWidth=_PAGE_WIDTH
+        )
         self.code.setAccessibleName("Code")
         self.code.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self._stack = QStackedWidget(maximumWidth=_PAGE_WIDTH)
+        self._stack = having(QStackedWidget(), maximumWidth=_PAGE_WIDTH)
         for view in (self.paper, self.code):
             view.setFrameShape(QFrame.Shape.StyledPanel)
             self._stack.addWidget(view)

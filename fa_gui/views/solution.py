@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QMenu
 from fa_gui.dialogs.factor_names import FactorNames
 from fa_gui.document import Document, Files
 from fa_gui.panes import Page
-from fa_gui.widgets import Choice, Segments, button, column, label, literal, split, tip
+from fa_gui.widgets import Choice, Segments, button, column, having, label, literal, split, tip
 from fa_model.report import choice_figures, choice_tables, loading_tables
 from fa_model.result import Result
 from fa_model.retention.choice import FactorChoice
@@ -26,9 +26,9 @@ class SolutionView(Page):
         self._drawn: dict[str, Hashable] = {}
         self._build_loadings()
         self._build_choice()
-        left = split("loadings", {self.loadings: 480, self.correlations: 150}, vertical=True)
+        left = split("loadings", {self.loadings: 430, self.correlations: 170}, vertical=True)
         right = split("choice", {self.chart: 300, self.tests: 300}, vertical=True)
-        self.setLayout(column(split("solution", {left: 630, right: 460})))
+        self.setLayout(column(split("solution", {left: 610, right: 480})))
         for query in (self._scree, self._tests, self._criteria):
             query.changed.connect(self._show_choice)
         document.opened.connect(self._drawn.clear)
@@ -39,7 +39,7 @@ class SolutionView(Page):
         names = button("Name…", self.name_factors, "link", "Name, reflect and reorder the factors.")
         self.drop = button("Drop item", self.drop_selected, "link", "Drop and refit (Delete).")
         self.loadings = self.pane(self.matrix, self.order, names, self.drop, notes=False)
-        self.correlations = self.pane(label("Factor correlations", "title"))
+        self.correlations = self.pane(label("Correlations", "title"))
         self.correlations.hide()
         self.matrix.picked.connect(self.sync)
         self.order.picked.connect(self.sync)
@@ -56,8 +56,8 @@ class SolutionView(Page):
         )
         self.chart = self.pane(self.charts, fit=True, notes=False)
         self.chart.note.setObjectName("")
-        self.uncorrected = QCheckBox(
-            "n·F", toolTip=tip("Also show χ² without Bartlett's correction.")
+        self.uncorrected = having(
+            QCheckBox("n·F"), toolTip=tip("Also show χ² without Bartlett's correction.")
         )
         self.uncorrected.setAccessibleName("Show the uncorrected statistic")
         self.more = button("Test more", self._test_more, "link")
@@ -108,6 +108,7 @@ class SolutionView(Page):
             self.correlations.setVisible(oblique)
             if oblique:
                 self.correlations.present(loading_tables.factor_correlation_table(result))
+                self.correlations.setMaximumHeight(self.correlations.table.full_height() + 56)
             self._update_drop()
 
     def _item_order(self, result: Result) -> list[int]:

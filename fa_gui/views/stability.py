@@ -1,6 +1,5 @@
 """The Stability tab: bootstrap intervals, split halves and groups."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -80,7 +79,7 @@ class StabilityView(Page):
         self._parts.ask((outcome, result), lambda _: _contents(bundle, result))
         if not self._parts.fresh:
             return
-        summary, parts = self._parts.value
+        summary, parts = outcome.summary, self._parts.value
         self.summary.setText(
             summary if valid else "The model has changed since this ran. Run it again."
         )
@@ -96,21 +95,16 @@ class StabilityView(Page):
         return ""
 
     def _run(self) -> None:
-        runs: dict[str, tuple[Callable[..., Any], tuple[Any, ...]]] = {
-            "bootstrap": (stability.bootstrap, (self.resamples.value(),)),
-            "split_half": (stability.split_half, ()),
-            "groups": (stability.compare_groups, (self.column.value,)),
-        }
+        settings = {"bootstrap": self.resamples.value(), "groups": self.column.value}
         if result := self.document.current:
-            run, settings = runs[self.mode.value]
-            self.document.runs.start(self.mode.value, result, run, *settings)
+            self.document.runs.start(self.mode.value, result, settings.get(self.mode.value, True))
 
 
-def _contents(bundle: stability.Stability, result: Result) -> tuple[str, dict[str, Content]]:
+def _contents(bundle: stability.Stability, result: Result) -> dict[str, Content]:
     parts: dict[str, Content] = {
         **{
             f"Figure: {figure.title}": figure for figure in stability_report.figures(bundle, result)
         },
         **{f"Table: {table.title}": table for table in stability_report.tables(bundle, result)},
     }
-    return stability_report.summary(bundle, result), parts
+    return parts

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from fa_gui.document import Document
-from fa_gui.widgets import Elided, button, label, row
+from fa_gui.widgets import Elided, button, having, label, row
 from fa_model.phrases import counted, decimal
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ class StatusBar(QStatusBar):
         self._document = document
         self.facts = Elided("muted")
         self.doing = label(style="muted")
-        self.bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.bar = having(QProgressBar(), textVisible=False, accessibleName="Progress")
         self.bar.setFixedSize(140, 8)
         self.cancel = button("Cancel", document.jobs.cancel, "link")
         self.activity = QWidget(visible=False)

@@ -24,7 +24,7 @@ def scree_figure(parallel: ParallelAnalysis, factors: int) -> Figure:
         parallel.eigenvalues[:count],
         parallel.thresholds[:count],
     )
-    marks = [
+    marks: list[Mark] = [
         Line(x, random, "negative", dashed=True, legend="Random data (95th percentile)"),
         Line(x, values, width=1),
         Points(x, values, legend="Observed"),

@@ -52,7 +52,7 @@ def journal_table(result: Result) -> Table:
     """APA 7: every loading, under its factor, with the variance and any factor correlations."""
     top, cells = _loading_columns(result, "rotated")
     labels, noun = item_labels(result), result.noun.capitalize()
-    communalities = numbers(result.communalities, _format(result))
+    communalities = numbers(result.communalities, number_format(result))
 
     def section(title: str, members: Sequence[int]) -> list[Row]:
         rows = [
@@ -85,15 +85,14 @@ def journal_table(result: Result) -> Table:
 def screen_table(result: Result, matrix: Matrix, order: Iterable[int]) -> Table:
     """Loadings with each factor's variance above it, communality bars and the items' flags."""
     top, cells = _loading_columns(result, matrix)
-    shares = result.variance_explained[
-        "unrotated_share" if matrix == "unrotated" else "rotated_share"
-    ]
-    for k, share in enumerate(shares):
-        text = PERCENT.text(share)
-        tip = f"{top[k].text} explains {text} of the items' variance."
-        top[k] = top[k]._replace(text=f"{top[k].text}\n{text}", tip=tip)
-    top.append(COMMUNALITY._replace(text=f"h²\n{PERCENT.text(shares.sum())}"))
-    labels, style = item_labels(result), _format(result)
+    if len(top) == result.factors:  # one spanner over every column would say nothing new
+        top = [heading._replace(spanner="") for heading in top]
+    shares = result.variance_explained[f"{'un' * (matrix == 'unrotated')}rotated_share"]
+    for k, share in enumerate(map(PERCENT.text, shares)):
+        tip = f"{top[k].text} explains {share} of the items' variance."
+        top[k] = top[k]._replace(detail=share, tip=tip)
+    top.append(COMMUNALITY._replace(detail=PERCENT.text(shares.sum())))
+    labels, style = item_labels(result), number_format(result)
     common, specific = result.communalities.tolist(), result.uniquenesses.tolist()
     bars = result.shares.tolist()
     rows = []
@@ -102,8 +101,8 @@ def screen_table(result: Result, matrix: Matrix, order: Iterable[int]) -> Table:
         badge = " · ".join(_BADGES[flag] for flag in flags)
         stub = Cell(labels[j], tip=", ".join(flags).capitalize(), badge=badge)
         tip = f"Common variance {style.text(common[j])}, specific {style.text(specific[j])}"
-        share = Cell(common[j], style, bar=bars[j], tip=tip)
-        rows.append(Row([stub, *cells[j], share], key=result.items[j]))
+        h2 = Cell(common[j], style, bar=bars[j], tip=tip)
+        rows.append(Row([stub, *cells[j], h2], key=result.items[j]))
     return Table("screen", _title(result, matrix), [Heading("Item"), *top], rows, _note(result))
 
 
@@ -116,7 +115,7 @@ def standardized(result: Result, matrix: Matrix) -> Array:
 def plain_table(result: Result, matrix: Matrix) -> Table:
     """Items in file order, for further calculation."""
     top, cells = _loading_columns(result, matrix)
-    style = _format(result)
+    style = number_format(result)
     common, specific = numbers(result.communalities, style), numbers(result.uniquenesses, style)
     columns = [Heading("Item"), *top, COMMUNALITY, SPECIFIC]
     rows = [[Cell(item), *cells[j], common[j], specific[j]] for j, item in enumerate(result.items)]
@@ -130,6 +129,10 @@ def plain_table(result: Result, matrix: Matrix) -> Table:
 
 def factor_correlation_table(result: Result) -> Table:
     rows = _square(result.factor_names, result.rotated.factor_correlations, COEFFICIENT)
+    rows = [
+        Row([cell._replace(shade=0) if j == k + 1 else cell for j, cell in enumerate(row.cells)])
+        for k, row in enumerate(rows)
+    ]
     noun = result.noun.capitalize()
     return Table("phi", f"{noun} Correlations", headings(noun, *result.factor_names), rows)
 
@@ -257,7 +260,7 @@ def _loading_columns(result: Result, matrix: Matrix) -> tuple[list[Heading], lis
         cells = _cells(values, values, salient, COEFFICIENT)
         return [Heading(name, spanner=spanner) for name in names], cells
     structure = values if matrix == "unrotated" else result.rotated.structure
-    raw = _cells(values * result.units[:, None], values, salient, _format(result))
+    raw = _cells(values * result.units[:, None], values, salient, number_format(result))
     beside = _cells(structure, structure, salient, COEFFICIENT)
     spanners = ("Loading in item units", correlations)
     top = [Heading(name, spanner=spanner) for spanner in spanners for name in names]
@@ -278,7 +281,7 @@ def _square(names: Sequence[str], values: Array, style: Format) -> list[Row]:
     ]
 
 
-def _format(result: Result) -> Format:
+def number_format(result: Result) -> Format:
     """Raw values get enough decimals for the item with the smallest units."""
     if result.options.scaling != "raw":
         return COEFFICIENT

@@ -169,7 +169,7 @@ def scale_table(result: Result) -> Table:
     if result.options.method == "pca":
         note += "Component scores are exact."
     else:
-        note += f"Determinacy is that of the {result.options.label('score_method')} factor scores."
+        note += f"Factor scores: {result.options.label('score_method')} method."
     return Table("scales", "Reliability of the Scales", top, rows, note)
 
 

@@ -47,7 +47,7 @@ def loading_bars(result: Result, other: Aligned | None = None) -> Figure:
             marks.append(
                 Points(other.loadings[order, other.names.index(name)], y, "ink", 5, "ring")
             )
-        panels.append(Panel(x, _item_axis(result, visible=k == 0), marks, shorten(name, 14)))
+        panels.append(Panel(x, _item_axis(result, visible=k == 0), marks, shorten(name, 18)))
     size = (max(6.5, 2.6 + 0.95 * result.factors), 0.8 + _ROW * len(y))
     if other is None:
         note = f"Grey lines mark ±{decimal(salient)}."
@@ -104,7 +104,7 @@ def score_plot(result: Result, pair: tuple[int, int] = (0, 1)) -> Figure:
         outline = Line(np.repeat(edges, 2), np.pad(np.repeat(counts, 2), 1))
         panel, note = Panel(x, Axis((0, 1.05 * counts.max()), "Respondents"), [outline]), ""
     else:
-        marks = [_cross(reach), Points(shown[:, pair[0]], shown[:, pair[1]], size=2.2)]
+        marks: list[Mark] = [_cross(reach), Points(shown[:, pair[0]], shown[:, pair[1]], size=2.2)]
         panel = Panel(x, Axis(x.limits, result.factor_names[pair[1]]), marks, square=True)
     return Figure("scores", f"{result.noun.capitalize()} Scores", [panel], (4.6, 4.4), note=note)
 
@@ -126,10 +126,10 @@ def path_diagram(result: Result) -> Figure:
     # Where an item has several paths, their loadings read from the upper factor down.
     down = np.argsort(heights)
     values = [", ".join(map(decimal, loadings[row, down][salient[row, down]][:3])) for row in rows]
-    names = [shorten(name, 16) for name in result.factor_names]
+    names = [shorten(name, 20) for name in result.factor_names]
     marks += [
         Points(np.full(len(rows), 0.525), rows, "muted", 5, "arrow"),
-        Texts(np.full(len(rows), 0.51), rows, values, "ink", "right", "plain", 7.5),
+        Texts(np.full(len(rows), 0.51), rows - 0.33, values, align="right", size=7.5),
         Texts(
             [0.54] * p,
             np.arange(p, dtype=float),
@@ -183,8 +183,9 @@ def _item_axis(result: Result, visible: bool = True) -> Axis:
 def _heat_map(key: str, title: str, result: Result, values: Array, limit: float) -> Figure:
     order, p = result.grouping.order, len(result.items)
     names = [(row, shorten(result.items[j], 14)) for row, j in enumerate(order)]
-    edges = np.flatnonzero(np.diff(result.grouping.primary[order])) + 0.5
-    marks = [
+    weak = ["weak" in flags for flags in result.grouping.flags]
+    edges = np.flatnonzero(np.diff(np.where(weak, -1, result.grouping.primary)[order])) + 0.5
+    marks: list[Mark] = [
         Heat(values[np.ix_(order, order)], limit, [name for _, name in names]),
         Line(*strokes(edges, -0.5, edges, p - 0.5), "muted", 0.6),
         Line(*strokes(-0.5, edges, p - 0.5, edges), "muted", 0.6),

@@ -68,6 +68,7 @@ class Heading(NamedTuple):
     text: str
     tip: str = ""  # one sentence that explains the term
     spanner: str = ""  # a heading above this and its neighbours that have the same one
+    detail: str = ""  # a second line, for the screen only
 
 
 @dataclass(frozen=True)

@@ -181,13 +181,13 @@ def summarise(suggestions: Mapping[str, int | None], close: bool) -> str:
     votes = Counter(q for name, q in suggestions.items() if q is not None and name != "kaiser")
     single = max(votes, key=lambda q: votes[q])
     pair = max(sorted(votes), key=lambda q: votes[q] + votes[q + 1])
-    if 2 * votes[single] > votes.total():
-        verdict = (
-            f"{'Most' if len(votes) > 1 else 'All'} criteria suggest {counted(single, 'factor')}."
-        )
-    elif 2 * (votes[pair] + votes[pair + 1]) > votes.total():
-        verdict = f"Most criteria suggest {pair} or {pair + 1} factors."
-    else:
+    share, favourite = votes[single] / votes.total(), counted(single, "factor")
+    if share <= 0.5 and votes[pair] + votes[pair + 1] > votes[single]:
+        share = (votes[pair] + votes[pair + 1]) / votes.total()
+        favourite = f"{pair} or {pair + 1} factors"
+    many = "All" if share == 1 else "Most" if share > 0.5 else "Half of the"
+    verdict = f"{many} criteria suggest {favourite}."
+    if share < 0.5:
         verdict = f"The criteria disagree, from {min(votes)} to {max(votes)} factors."
     low, high = sorted([full, reduced])
     span = f"{low}" if low == high else f"{low} to {high}"

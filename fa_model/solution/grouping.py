@@ -24,15 +24,9 @@ class Grouping:
 
 def group_items(loadings: Array, communalities: Array, options: Options) -> Grouping:
     """Group by standardized pattern loadings."""
-    size = np.abs(loadings)
-    specific = size.copy()
-    if options.rotation == "bifactor":
-        # Every item should load on the general factor, so it has only those with no other.
-        specific[:, 0] = 0
-        alone = specific.max(axis=1) < options.salient
-        specific[alone, 0] = size[alone, 0]
-    ranked = np.sort(np.pad(specific, ((0, 0), (1, 0))), axis=1)
-    primary = specific.argmax(axis=1)
+    size = claims(loadings, options)
+    ranked = np.sort(np.pad(size, ((0, 0), (1, 0))), axis=1)
+    primary = size.argmax(axis=1)
     marks = {
         "weak": ranked[:, -1] < options.salient,
         "cross-loading": (ranked[:, -2] >= options.cross_loading) & (size.shape[1] > 1),
@@ -49,3 +43,12 @@ def group_items(loadings: Array, communalities: Array, options: Options) -> Grou
 def thin_factors(loadings: Array, salient: float) -> tuple[int, ...]:
     counts = (np.abs(loadings) >= salient).sum(axis=0)
     return tuple(np.flatnonzero(counts < FEWEST_SALIENT).tolist())
+
+
+def claims(loadings: Array, options: Options) -> Array:
+    """How strongly each factor claims each item; the largest claim wins. Takes stacks."""
+    size = np.abs(loadings)
+    if options.rotation == "bifactor":
+        # Every item should load on the general factor, so it has only those with no other.
+        size[..., 0] *= size[..., 1:].max(axis=-1, initial=0) < options.salient
+    return size

@@ -1,0 +1,246 @@
+"""Refining a scale, reporting it, and keeping the work."""
+
+import json
+import runpy
+
+import docx
+import openpyxl
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+import fa_model as fa
+from fa_gui.document import recovery, tasks
+from tests.gui.user import wait_until
+from tests.samples import DATA, EXAMPLES, SHARED, holzinger
+
+HOLZINGER = EXAMPLES / "holzinger1939.csv"
+Answer = QMessageBox.StandardButton
+EXPECTED = SHARED / "surveys" / "expected.json"
+
+
+def drop(user, item):
+    table = user.workspace.solution.loadings.table
+    user.click_row(table, item)
+    QTest.keyClick(table, Qt.Key.Key_Delete)
+    assert item not in user.result.items
+
+
+def name_factors(user, *names):
+    user.click("Name…")
+    dialog = QApplication.activeModalWidget()
+    for field, name in zip(dialog.names, names, strict=False):
+        QTest.keyClicks(field, name)
+    return dialog
+
+
+def test_from_a_qualtrics_export_to_a_paper(user, start, tmp_path, monkeypatch):
+    user.open(DATA / "surveys" / "qualtrics_worded.csv")
+    assert "Qualtrics" in user.window.summary.text()
+    first = user.loadings().F1
+    dialog = name_factors(user, "=Neuroticism", "<b>Second</b>")
+    user.click(dialog.reflections[0])
+    user.click(dialog.moves[0, 1])
+    user.click("Apply", dialog)
+    assert list(user.loadings())[:2] == ["<b>Second</b>", "=Neuroticism"]
+    drop(user, "Q1_24")
+    drop(user, "Q1_1")
+    loadings = user.loadings()
+    assert loadings["=Neuroticism"].corr(first) < -0.95
+    for key, name in [("excel", "a.xlsx"), ("word", "a.docx"), ("script", "a.py"), ("save", "a")]:
+        user.menu(key, tmp_path / name)
+    user.settle()
+
+    workbook = openpyxl.load_workbook(tmp_path / "a.xlsx")
+    cells = [cell for sheet in workbook for row in sheet.iter_rows() for cell in row]
+    assert {cell.data_type for cell in cells if cell.value == "=Neuroticism"} == {"s"}
+    assert not any("@example.org" in str(cell.value) for cell in cells)
+    trail = [row[1] for row in workbook["Dropped items"].values if isinstance(row[0], int)]
+    assert [text.split(".")[0] for text in trail] == ["Q1_24", "Q1_1"]
+    assert "Q1_24" in " ".join(p.text for p in docx.Document(tmp_path / "a.docx").paragraphs)
+    monkeypatch.chdir(tmp_path)
+    assert_allclose(runpy.run_path("a.py")["result"].loadings, loadings)
+    assert not user.window.isWindowModified()
+
+    later = start()
+    later.click("a.latens")  # among the recent files
+    assert later.loadings().equals(loadings)
+
+
+def test_every_change_can_be_undone_and_redone(user):
+    user.open(HOLZINGER)
+    states = [user.loadings()]
+    for change in (
+        lambda: user.set_option("rotation", "Promax"),
+        lambda: drop(user, "x9"),
+        lambda: user.click("Apply", name_factors(user, "Verbal")),
+        lambda: user.set_option("method", "Principal axis"),
+    ):
+        change()
+        states.append(user.loadings())
+        assert not states[-1].equals(states[-2])
+    for button, expected in [("Undo", states[-2::-1]), ("Redo", states[1:])]:
+        for state in expected:
+            user.click(button)
+            assert user.loadings().equals(state)
+
+
+def test_the_item_list_searches_and_ticks(user):
+    user.open(HOLZINGER)
+    items = user.workspace.items
+    QTest.keyClicks(items.search, "x2")
+    assert [name for name, entry in items.entries.items() if not entry.isHidden()] == ["x2"]
+    items.list.setCurrentItem(items.entries["x2"])
+    QTest.keyClick(items.list, Qt.Key.Key_Space)
+    assert "x2" not in user.result.items
+    assert [step.item for step in user.result.options.dropped] == ["x2"]
+    QTest.keyClick(items.list, Qt.Key.Key_Space)
+    assert (len(user.result.items), user.result.options.dropped) == (9, ())
+
+
+def test_a_notice_mends_in_one_click(user):
+    user.open(EXAMPLES / "bfi.csv")
+    user.click("Use everyone")
+    assert (user.result.n, user.result.options.missing) == (2800, "em")
+
+
+def test_a_preset_says_what_it_changed_and_kept(user):
+    user.open(HOLZINGER)
+    user.set_option("rotation", "Promax")
+    user.set_option("preset", "Match R psych")
+    assert "extraction (Minimum residual) and missing (Pairwise)" in user.notices()[0]
+    assert "kept your choice of rotation (Promax)" in user.notices()[0]
+    expected = fa.analyze(holzinger(), factors=3, rotation="promax", preset="psych")
+    assert_allclose(user.loadings(), expected.loadings, atol=1e-7)
+
+
+def test_pinned_solutions_stand_side_by_side(user):
+    user.open(HOLZINGER)
+    view = user.tab("Compare")
+    user.click("Pin this solution")
+    user.set_option("rotation", "Oblimin")
+    user.settle()
+    spanners = {heading.spanner for heading in view.view.content.headings[1:]}
+    assert spanners == {"q = 3, Oblimin (current)", "q = 3, Varimax"}
+
+
+def test_a_bootstrap_is_exported_until_the_model_changes(user, start, tmp_path):
+    user.open(HOLZINGER)
+    view = user.tab("Stability")
+    view.resamples.setValue(100)
+    user.click("Run")
+    user.settle()
+    assert view.summary.text() == fa.bootstrap(user.result, 100).summary
+    user.menu("save", tmp_path / "study")
+    user.menu("excel", tmp_path / "fresh.xlsx")
+    user.click(user.workspace.model.fewer)
+    user.menu("excel", tmp_path / "stale.xlsx")
+    user.settle()
+    assert view.view.veil.stale
+    assert "Stability" in openpyxl.load_workbook(tmp_path / "fresh.xlsx").sheetnames
+    assert "Stability" not in openpyxl.load_workbook(tmp_path / "stale.xlsx").sheetnames
+    later = start()
+    later.open(tmp_path / "study.latens")
+    assert "100 resamples" in later.tab("Stability").summary.text()
+
+
+def test_the_choice_of_sheets_is_remembered(user, tmp_path):
+    user.open(HOLZINGER)
+    user.menu("sheets", tmp_path / "first.xlsx")
+    dialog = QApplication.activeModalWidget()
+    for key in dialog.boxes.keys() - {"table", "scores"}:
+        user.click(dialog.boxes[key])
+    user.click("Export…", dialog)
+    user.menu("excel", tmp_path / "second.xlsx")
+    user.settle()
+    for name in ("first.xlsx", "second.xlsx"):
+        assert openpyxl.load_workbook(tmp_path / name).sheetnames == ["Loading table", "Scores"]
+
+
+def test_a_figure_is_saved(user, tmp_path):
+    user.open(HOLZINGER)
+    user.next_file = tmp_path / "scree.svg"
+    user.click("Save…")
+    user.settle()
+    assert "<svg" in (tmp_path / "scree.svg").read_text("utf-8")
+
+
+def test_closing_asks_about_unsaved_work(user, tmp_path):
+    user.open(HOLZINGER)
+    drop(user, "x9")
+    user.answer = Answer.Cancel
+    assert not user.window.close()
+    user.answer, user.next_file = Answer.Save, tmp_path / "absent" / "study"
+    user.window.close()
+    user.settle()
+    assert user.window.isVisible()  # the save failed
+    user.next_file = tmp_path / "study"
+    user.window.close()
+    wait_until(user.window.isHidden)
+    assert fa.open_project(tmp_path / "study.latens").options.dropped[0].item == "x9"
+
+
+def test_opening_another_file_asks_only_when_there_is_work_to_lose(user):
+    user.open(HOLZINGER)
+    user.open(HOLZINGER)
+    assert not user.questions
+    drop(user, "x9")
+    user.answer = Answer.Cancel
+    user.open(HOLZINGER)
+    assert "x9" not in user.result.items
+
+
+def test_work_is_recovered_after_a_crash(user, start, profile):
+    user.open(HOLZINGER)
+    drop(user, "x9")
+    loadings = user.loadings()
+    wait_until(lambda: list(profile.glob("recovery/*/*.latens")))
+    assert not recovery.abandoned()  # its window is alive
+    next(profile.glob("recovery/*/lock")).unlink()  # as a dead process's lock is void
+    later = start()
+    later.click(
+        next(
+            b
+            for b in later.window.findChildren(type(later.window.review))
+            if b.text().startswith("Recover")
+        )
+    )
+    assert_array_equal(later.loadings(), loadings)
+    assert later.window.isWindowModified()
+    later.window.close()
+    assert not list(profile.glob("recovery/*/*.latens"))
+
+
+def test_an_unexpected_error_is_logged_without_data_and_the_study_stays(user, profile, monkeypatch):
+    user.open(HOLZINGER)
+    monkeypatch.setattr(tasks, "solve", lambda _: float("an answer of a respondent"))
+    user.click(user.workspace.model.fewer)
+    user.settle()
+    log = profile / "errors.log"
+    assert str(log) in user.notices()[0]
+    assert "ValueError" in log.read_text()
+    assert "respondent" not in log.read_text()
+    assert user.document.study.options.factors == 2
+    log.unlink()
+
+
+@pytest.mark.acceptance
+@pytest.mark.parametrize(
+    "name", json.loads(EXPECTED.read_text()) if EXPECTED.exists() else ["none"]
+)
+def test_survey_files_through_the_window(user, name):
+    expected = json.loads(EXPECTED.read_text())[name]
+    user.open(SHARED / "surveys" / name)
+    while user.document.problem:  # a question, whose first answer is "missing"
+        assert "missing_codes" in expected
+        user.click(user.document.problem.fixes[0].label)
+        user.settle()
+    wanted = fa.analyze(user.result.dataset, items=expected.get("items"), factors=1).items
+    for item, entry in user.workspace.items.entries.items():
+        entry.setCheckState(Qt.CheckState.Checked if item in wanted else Qt.CheckState.Unchecked)
+    p, correlations = len(user.result.items), user.result.correlations.to_numpy()
+    assert (p, user.result.n) == (expected["item_count"], expected["n"])
+    mean = (correlations.sum() - p) / (p * (p - 1))
+    assert mean == pytest.approx(expected["mean_correlation"], abs=1e-6)

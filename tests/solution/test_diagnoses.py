@@ -1,0 +1,116 @@
+import numpy as np
+import pytest
+
+import fa_model as fa
+from fa_model.retention.choice import summarise
+from tests.samples import bfi, harman, holzinger, simple_structure, simulate
+
+CLEAR = simple_structure(3, 5)
+
+
+def with_gaps(answers):
+    return answers.assign(x2=answers.x2.mask(answers.index % 4 == 0))
+
+
+def heywood_answers():
+    answers = simulate(simple_structure(1, 6, 0.6), 400, seed=3)
+    noise = np.random.default_rng(0).normal(0, 0.3, 400)
+    return answers.assign(x7=answers.sum(axis=1) + noise)
+
+
+CASES = {
+    "listwise": (with_gaps(simulate(CLEAR, 500, 1)), 3, {"x2"}),
+    "few_categories": ((simulate(CLEAR, 500, 1) > 0).astype(int), 3, {"x1", "x15"}),
+    "correlated_factors": (simulate(CLEAR, 500, 1, factor_correlation=0.6), 3, set()),
+    "thin_factor": (simulate(CLEAR[:12], 2000, 1), 3, {"x11", "x12"}),
+    "low_kmo": (simulate(np.pad(CLEAR, ((0, 1), (0, 0))), 500, 3), 3, {"x16"}),
+    "heywood": (heywood_answers(), 1, {"x7"}),
+}
+
+
+def test_a_healthy_analysis_is_quiet():
+    assert fa.analyze(simulate(CLEAR, 500, seed=1)).notices == ()
+
+
+@pytest.mark.parametrize("kind", CASES)
+def test_a_diagnosis_names_its_items_and_its_fix_mends_it(kind):
+    answers, factors, items = CASES[kind]
+    result = fa.analyze(answers, factors=factors)
+    (notice,) = [notice for notice in result.notices if notice.kind == kind]
+    assert items <= set(notice.items)
+    fix = notice.fixes[0]
+    mended = fa.analyze(
+        answers, result.options, dropped=tuple(map(fa.Drop, fix.drop)), **fix.options
+    )
+    assert kind not in {notice.kind for notice in mended.notices}
+
+
+def test_noise_opens_at_one_factor_and_says_that_none_is_supported():
+    noise = simulate(np.zeros((10, 1)), 300, seed=1)
+    result = fa.analyze(noise)
+    assert (result.factors, result.notices[0].kind) == (1, "no_factor")
+    assert fa.choose_factors(noise).summary.startswith("No factor is supported")
+
+
+def test_the_solution_that_other_programs_print_is_offered():
+    results = (fa.analyze(harman(), n=145, factors=q) for q in range(5, 13))
+    best = next(r for r in results if any(n.kind == "local_optimum" for n in r.notices))
+    (fix,) = next(notice.fixes for notice in best.notices if notice.kind == "local_optimum")
+    usual = fa.analyze(best.dataset, best.options, **fix.options)
+    assert usual.fit.discrepancy > best.fit.discrepancy + 1e-5
+
+
+def test_rival_rotations_can_be_stepped_through():
+    best = fa.analyze(bfi(), factors=8, rotation="geomin")
+    (fix,) = next(notice.fixes for notice in best.notices if notice.kind == "rotation_solutions")
+    second = fa.analyze(bfi(), best.options, **fix.options)
+    assert [best.rotated.criterion, second.rotated.criterion] == pytest.approx(
+        [0.6033866, 0.6035997], abs=1e-6
+    )
+
+
+def test_the_lr_rules_follow_the_table():
+    choice = fa.choose_factors(holzinger())
+    table, suggestions = choice.table, choice.suggestions
+    assert list(table.index) == [1, 2, 3, 4, 5]
+    assert suggestions["lr_not_rejected"] == table.index[table.p_value >= 0.05][0] == 4
+    assert suggestions["lr_largest_p"] == table.p_value.idxmax()
+    assert suggestions["bic"] == table.bic.idxmin() == 3
+
+
+def test_a_best_value_in_the_last_row_of_a_short_table_is_not_reached():
+    suggestions = fa.choose_factors(bfi(), max_factors=4).suggestions
+    assert [suggestions[name] for name in ("bic", "lr_largest_p", "lr_not_rejected")] == [None] * 3
+    assert suggestions["parallel"] == 5
+
+
+def test_tests_are_withheld_where_they_are_not_valid():
+    choice = fa.choose_factors(holzinger(), correlation="spearman")
+    assert choice.table[["chi_square", "p_value", "rmsea", "bic"]].isna().all(axis=None)
+    assert choice.suggestions["bic"] is None
+
+
+@pytest.mark.parametrize(
+    ("votes", "close", "sentence"),
+    [
+        ([3, 3, 3, 3], False, "All criteria suggest 3 factors. Parallel analysis gives 3."),
+        (
+            [5, 6, 5, 6, 9],
+            False,
+            "Most criteria suggest 5 or 6 factors. Parallel analysis gives 5 to 6.",
+        ),
+        (
+            [1, 1, 1, 4],
+            True,
+            "Most criteria suggest 1 factor. Parallel analysis gives 1, a close call.",
+        ),
+        (
+            [2, 4, 7],
+            False,
+            "The criteria disagree, from 2 to 7 factors. Parallel analysis gives 2 to 4.",
+        ),
+    ],
+)
+def test_the_summary_sentence(votes, close, sentence):
+    names = ["parallel", "parallel_reduced", "map", "hull", "bic"]
+    assert summarise({**dict(zip(names, votes, strict=False)), "kaiser": 12}, close) == sentence
