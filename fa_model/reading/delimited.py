@@ -17,7 +17,7 @@ from fa_model.notices import InputError
 from fa_model.reading import dialect
 from fa_model.reading.collector import PLAIN_NUMBER, Collector, batches
 from fa_model.reading.limits import MOST_CELLS
-from fa_model.reading.table import Table
+from fa_model.reading.table import Cells, Table
 
 _HEAD_ROWS = 200  # titles and headers lie within these, so the rest can be read by type
 _CHUNK_CELLS = 800_000
@@ -66,26 +66,44 @@ def _read(
     collector = Collector(decimal)
     for batch in batches(head):
         collector.add_rows(batch)
+    even = True
     if by_type and delimiter != " " and len(opening) == _HEAD_ROWS:
-        try:
-            for columns in _typed_chunks(text, head, delimiter, decimal):
-                height = collector.height + len(columns[0])
-                collector.expected = min(int(1.2 * height / share()), MOST_CELLS // len(columns))
-                collector.add_columns(columns, len(columns[0]))
-                progress.report("Reading", share())
-        except pd.errors.ParserError:  # rows of uneven width, which only `csv` can take
-            text.seek(0)
-            return _read(text, share, encoding, delimiter, decimal, by_type=False)
-    for batch in batches(rows):
+        even = _collect_by_type(collector, _typed_chunks(text, head, delimiter, decimal), share)
+    for batch in batches(rows if even else ()):
         collector.add_rows(batch)
         progress.report("Reading", share())
+    columns = collector.finish()
+    if by_type and (not even or _holds_rows(columns, delimiter)):
+        text.seek(0)  # only `csv` takes uneven rows, and can tell where a quotation goes wrong
+        return _read(text, share, encoding, delimiter, decimal, by_type=False)
     return Table(
-        collector.finish(),
+        columns,
         encoding=encoding,
         delimiter=delimiter,
         decimal=decimal,
         line_widths=tuple(map(len, head)),
     )
+
+
+def _collect_by_type(
+    collector: Collector, chunks: Iterator[list[NDArray[Any]]], share: Callable[[], float]
+) -> bool:
+    """Whether pandas got to the end."""
+    try:
+        for columns in chunks:
+            height = collector.height + len(columns[0])
+            collector.expected = min(int(1.2 * height / share()), MOST_CELLS // len(columns))
+            collector.add_columns(columns, len(columns[0]))
+            progress.report("Reading", share())
+    except pd.errors.ParserError:
+        return False
+    return True
+
+
+def _holds_rows(columns: Sequence[Cells], delimiter: str) -> bool:
+    """Whether a cell looks like rows that a stray quotation mark has swallowed."""
+    broken = (word for cells in columns for word in cells.words if "\n" in word)
+    return any(word.count(delimiter) >= len(columns) - 1 for word in broken)
 
 
 def _lines(text: TextIO) -> Iterator[str]:

@@ -88,7 +88,8 @@ def _sums_up(cells: Cells, above: Indices, row: int) -> bool:
     if (values[:1000] == value).any() or len(values) > 100_000:  # nobody sums those by hand
         return False
     values = values[~np.isnan(values)]
-    if not value.is_integer() and len(values) > 7 and not (values % 1).any():
+    rated = (len(values) > 7 or len(cells.words) > 2) and not (values % 1).any()
+    if rated and not value.is_integer():
         return True
     if len(values) < 3 or np.abs(values).max() > 1e100:
         return False

@@ -44,7 +44,8 @@ class Draft:
     def family(self) -> str:
         """What the items of one questionnaire share: a stem, or a name but for its number."""
         found = re.fullmatch(r"(.*?)[\W_]*\d+[\W_]*(?:([A-QS-Z])|[a-zR])?", self.name)
-        invented = self.name == f"V{self.number}" != self.heading.header
+        header = self.heading.header
+        invented = self.name == f"V{self.number}" != header or self.name.startswith(f"{header}_")
         if self.heading.stem or invented or not found:
             return self.heading.stem
         return (found[1] or "#") + (found[2] or "")

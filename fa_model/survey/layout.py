@@ -85,13 +85,15 @@ def header_rows(table: Table, chosen: int | None) -> tuple[int, ...]:
     first = next(index for index, size in enumerate(sample.sizes) if 2 * size > widest)
     row = sample.rows[first]
     if not (sample.is_header(row) or _numbers_items(row) or _only_names(row, sample)):
-        above = first and sample.sizes[first - 1] > 2 and sample.is_header(sample.rows[first - 1])
-        return (sample.places[first - 1],) if above else ()
+        sparse = first and sample.sizes[first - 1] > 2 and sample.is_header(sample.rows[first - 1])
+        return (sample.places[first - 1],) if sparse else ()
     end = _end_of_headers(sample, first)
     fullest = max(sample.sizes[first:end])
     first = next(index for index in range(first, end) if sample.sizes[index] >= 0.8 * fullest)
     adjacent = first and sample.places[first - 1] + 1 == sample.places[first]
-    if adjacent and has_tiers(sample.rows[first - 1], sample.rows[first]):
+    above = sample.rows[first - 1]
+    worded = sample.sizes[first - 1] > max(2, fullest / 2) and sample.is_header(above)
+    if adjacent and (worded or has_tiers(above, sample.rows[first])):
         first -= 1
     return tuple(sample.places[first:end])
 

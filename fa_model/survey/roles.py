@@ -118,7 +118,8 @@ def _content_roles(draft: Draft, *, first: bool, in_family: bool) -> list[Role]:
             return ["metadata"]
         unique = len(words) > max(0.95 * len(draft.cells), 3)
         coded = all(re.search(r"\d", word) and " " not in word for word in sample)
-        return ["id"] if unique and (coded or first) else []
+        brief = all(len(word.split()) <= 2 for word in sample)
+        return ["id"] if unique and (coded or (first and brief)) else []
     opening = values[:1000]
     if len(opening) < 8 or not (opening % 1 == 0).all():
         return []

@@ -9,7 +9,7 @@ import numpy as np
 
 from fa_model import progress
 from fa_model.reading.table import written
-from fa_model.survey import vocabulary
+from fa_model.survey import ratings, vocabulary
 from fa_model.survey.dataset import AnswerSet, ResponseScale
 from fa_model.survey.draft import MOST_ANSWERS, Draft
 from fa_model.survey.import_options import SAME, ImportOptions
@@ -51,7 +51,7 @@ def _spellings(draft: Draft) -> Counter[str]:
 
 def code_answers(drafts: Sequence[Draft], options: ImportOptions) -> list[AnswerSet]:
     """Give values to the worded columns whose order is known, and describe every shared scale."""
-    worded = [draft for draft in drafts if _is_worded(draft)]
+    worded = [draft for draft in drafts if _is_worded(draft, options)]
     families = [part for family in _families(worded) for part in _by_points(family, options)]
     described = []
     for index, family in enumerate(families):
@@ -63,7 +63,7 @@ def code_answers(drafts: Sequence[Draft], options: ImportOptions) -> list[Answer
     return described
 
 
-def _is_worded(draft: Draft) -> bool:
+def _is_worded(draft: Draft, options: ImportOptions) -> bool:
     """Also settles the columns of numbers that hold a few stray words."""
     if not draft.words:
         return False
@@ -72,9 +72,13 @@ def _is_worded(draft: Draft) -> bool:
     if numbers >= 4 * draft.words.total() and not anchors:
         draft.doubtful += draft.words
         return False
-    if len(draft.words) + len(_Family([draft]).numbers()) > MOST_ANSWERS:
+    bare = set(_Family([draft]).numbers())
+    if len(draft.words) + len(bare) > MOST_ANSWERS:
         draft.values = None
         return False
+    for code in sorted(bare & ratings.USUAL_CODES - set(options.real_answers)):
+        if not (ratings.LOWEST <= code < 0 and -code in bare):  # as on a scale from −3 to 3
+            draft.blank(code)
     return True
 
 
