@@ -8,12 +8,13 @@ import numpy as np
 import pandas as pd
 
 from fa_model import progress
-from fa_model.arrays import Array, Indices
+from fa_model.arrays import Array
 from fa_model.notices import InputError
-from fa_model.options import RESAMPLES, Options
+from fa_model.options import RESAMPLES
 from fa_model.phrases import counted, listing
 from fa_model.result import Result
 from fa_model.retention import count_factors
+from fa_model.solution.grouping import claims
 from fa_model.stability.alignment import SIMILAR, require_answers
 from fa_model.stability.resampling import draw
 
@@ -100,11 +101,11 @@ def bootstrap(result: Result, resamples: int = RESAMPLES) -> Bootstrap:
     draws, failures = draw(result, int(resamples))
     if draws is None or len(draws.loadings) < max(2, resamples / 2):
         raise InputError(
-            f"Too many resamples failed for the rest to be trusted: of {counted(resamples, 'resample')}, "
-            f"{failure_phrase(failures)}. The bootstrap needs more respondents, or fewer items or factors.",
+            f"Too many resamples failed for the rest to be trusted: of {resamples:,}, "
+            f"{failure_phrase(failures)}. It takes more respondents, or fewer items or factors.",
             kind="bootstrap",
         )
-    kept = home_factors(draws.loadings, result.options) == result.grouping.primary
+    kept = claims(draws.loadings, result.options).argmax(axis=-1) == result.grouping.primary
     median, low = np.quantile(draws.congruences, [0.5, LOW_QUANTILE], axis=0)
     picks = count_factors(draws.eigenvalues, result.analysis.parallel(reduced=False).thresholds)
     return Bootstrap(
@@ -138,11 +139,3 @@ def _correlation_intervals(draws: Array, estimate: pd.DataFrame) -> Intervals:
 def failure_phrase(failures: dict[str, int], link: str = "") -> str:
     """'3 did not converge and 1 had a singular correlation matrix'."""
     return listing(f"{count:,} {link}{reason}" for reason, count in failures.items())
-
-
-def home_factors(loadings: Array, options: Options) -> Indices:
-    """Each item's factor in each of a stack: a salient group factor goes before a general one."""
-    sizes = np.abs(loadings)
-    if options.rotation == "bifactor":
-        sizes[..., 0] *= sizes[..., 1:].max(axis=-1, initial=0) < options.salient
-    return sizes.argmax(axis=-1)

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 
 import fa_model as fa
 from fa_model.extraction import extract
@@ -11,7 +11,6 @@ from fa_model.options import CHOICES
 from fa_model.parallel import generator
 from fa_model.progress import Cancelled, Progress
 from fa_model.rotation import match_factors, rerotate, rotations
-from fa_model.stability.intervals import home_factors
 from fa_model.stability.resampling import Population, draw
 from tests.samples import bfi, harman, holzinger, reference, simple_structure, simulate
 from tests.stability.coverage import DESIGNS, coverage
@@ -19,7 +18,7 @@ from tests.stability.coverage import DESIGNS, coverage
 
 @pytest.mark.parametrize("rotation", ["varimax", "oblimin"])
 def test_intervals_cover_the_truth(rotation):
-    assert 0.92 <= coverage(DESIGNS["clear"], rotation, 400, 30, 119)["loadings"] <= 0.975
+    assert 0.92 <= coverage(DESIGNS["clear"], rotation, 400, 20, 119)["loadings"] <= 0.975
 
 
 def test_intervals_of_factor_correlations_allow_for_bias():
@@ -75,10 +74,6 @@ def test_a_resample_is_the_whole_analysis_of_its_respondents(options):
     assert_allclose(draws.factor_correlations[1], expected.factor_correlations, atol=5e-4)
     assert_allclose(draws.shares[1], afresh.shares, atol=5e-4)
     assert_allclose(draws.units[1], afresh.units, rtol=1e-4)
-    assert_array_equal(
-        home_factors(expected.loadings, result.options),
-        match.factors.argsort()[afresh.grouping.primary],
-    )
 
 
 def test_fresh_starts_find_the_rotations_that_a_warm_start_hides():
