@@ -3,9 +3,11 @@
 import base64
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 
+from fa_model import progress
 from fa_model.report.paper import Caption, Paragraph, Title
 from fa_model.report.sections import Report
 from fa_model.report.spans import Span, heading_spans, note_spans, printable
@@ -15,10 +17,12 @@ from fa_model.writing.delimited import plain_cell
 from fa_model.writing.excel_formats import number_format
 from fa_model.writing.pages import PORTRAIT, Picture, PlacedTable, pages
 
+SEAM = "<!-- seam -->"  # before each table and figure of the paper
 _FONT = "font-family:'Times New Roman',Times,serif;color:#000000"
-_RULE = "1px solid #000000"
-_TEXT = "mso-number-format:'\\@'"  # or Excel reads =A1 as a formula and 1-2 as a date
+_OVER, _UNDER = "border-top:1px solid #000", "border-bottom:1px solid #000"
+_WORDS = Cell("")
 _PIXELS_PER_INCH = 96
+_PAGE_ROWS = 45
 _PARAGRAPHS = {
     "body": "text-indent:36px;line-height:130%;margin:0 0 8px 0",
     "reference": "text-indent:-36px;margin:0 0 6px 36px",
@@ -41,11 +45,11 @@ def table_text(table: Table) -> str:
 
 def table_html(table: Table) -> str:
     """Word pastes the rounded text with its formatting; Excel takes the numbers from x:num."""
-    columns = layout.measure(table)
+    grid = _Grid(table, layout.measure(table), 11, typed=True)
     note = _paragraph(Paragraph(note_spans(table.note), "note")) if table.note else ""
     return (
         '<html xmlns:x="urn:schemas-microsoft-com:office:excel">'
-        f'<head><meta charset="utf-8"></head><body>{_table(table, columns, 11)}{note}</body></html>'
+        f'<head><meta charset="utf-8"></head><body>{grid}{note}</body></html>'
     )
 
 
@@ -65,7 +69,8 @@ def paper_page(report: Report) -> str:
 def paper_html(report: Report, pixel_ratio: float = 1) -> tuple[str, dict[str, bytes]]:
     """What Word gets, in the HTML that Qt renders, and its PNG images by their src.
 
-    Qt scales images roughly, so they are drawn for a screen with this `pixel_ratio`.
+    Qt scales images roughly, so they are drawn for a screen with this `pixel_ratio`. The HTML
+    can be cut at each SEAM, for a window that must not stall while it takes in a long report.
     """
     from fa_model.writing.images import png
 
@@ -81,80 +86,101 @@ def paper_html(report: Report, pixel_ratio: float = 1) -> tuple[str, dict[str, b
                     parts.append(_paragraph(block))
                 case Caption(label, title):
                     caption = f"<b>{label}</b><br><i>{_text(title)}</i>"
-                    parts.append(f'<p style="margin:18px 0 6px 0">{caption}</p>')
+                    parts.append(f'{SEAM}<p style="margin:18px 0 0 0">{caption}</p>')
                 case PlacedTable(table, columns, points):
-                    parts.append(_table(table, columns, points))
+                    parts.append(str(_Grid(table, columns, points, typed=False)))
                 case Picture(figure, scale):
                     name = f"figure-{len(images) + 1}.png"
                     images[name] = png(figure, _PIXELS_PER_INCH * pixel_ratio * scale)
                     width, height = (int(x * scale * _PIXELS_PER_INCH) for x in figure.size)
                     size = f'width="{width}" height="{height}" alt="{_text(figure.title)}"'
-                    parts.append(f'<p style="margin:0"><img src="{name}" {size}></p>')
-    return f'<div style="{_FONT};font-size:12pt">\n' + "\n".join(parts) + "\n</div>", images
+                    parts.append(f'<p style="margin:6px 0 0 0"><img src="{name}" {size}></p>')
+    pieces = "\n".join(parts).split(SEAM)
+    return SEAM.join(f'<div style="{_FONT};font-size:12pt">{x}</div>' for x in pieces), images
 
 
-def _table(table: Table, columns: Sequence[layout.Column], points: float) -> str:
-    em = points * _PIXELS_PER_INCH / 72
-    head = "".join(f"<tr>{row}</tr>\n" for row in _heading_rows(table, columns, em))
-    body = "".join(f"<tr>{row}</tr>\n" for row in _body_rows(table, columns, em))
-    return (
-        f'<table cellspacing="0" cellpadding="2" width="{round(layout.total_width(columns) * em)}" '
-        f'style="border-collapse:collapse;{_FONT};font-size:{points}pt">\n'
-        f"<thead>{head}</thead><tbody>{body}</tbody></table>"
-    )
+class _Grid:
+    """A table's HTML. If `typed`, each cell also tells a spreadsheet what it holds."""
 
+    def __init__(
+        self, table: Table, columns: Sequence[layout.Column], points: float, typed: bool
+    ) -> None:
+        self.table, self.columns, self.points, self.typed = table, columns, points, typed
+        self.em = points * _PIXELS_PER_INCH / 72
+        self.width = layout.total_width(columns)
 
-def _heading_rows(table: Table, columns: Sequence[layout.Column], em: float) -> Iterator[str]:
-    top, under = f"border-top:{_RULE}", f"border-bottom:{_RULE}"
-    spanners = layout.spanners(table)
-    if spanners:
+    def __str__(self) -> str:
+        """In the paper, a long table starts again under its headings, as it does on a new page."""
+        head, body = (
+            [f"<tr>{row}</tr>\n" for row in rows] for rows in (self._head(), self._body())
+        )
+        width = round(self.width * self.em) if self.typed else "100%"
+        start = (
+            f'<table cellspacing="0" cellpadding="2" width="{width}" style="margin-top:6px;'
+            f'border-collapse:collapse;{_FONT};font-size:{self.points}pt">\n'
+            f"<thead>{''.join(head)}</thead><tbody>"
+        )
+        step = 1 + len(body) // (1 if self.typed else 1 + len(body) // _PAGE_ROWS)
+        parts = ("".join(body[first : first + step]) for first in range(0, len(body) or 1, step))
+        return SEAM.join(f"{start}{part}</tbody></table>" for part in parts)
+
+    def _head(self) -> Iterator[str]:
+        spanners = layout.spanners(self.table)
+        if spanners:
+            yield "".join(
+                self._td(
+                    _text(text), f'align="center" colspan="{count}"', [_OVER, _UNDER * bool(text)]
+                )
+                for text, _, count in spanners
+            )
         yield "".join(
-            _td(_text(text), "center", [top, under * bool(text), _TEXT], f' colspan="{count}"')
-            for text, _, count in spanners
-        )
-    whole = layout.total_width(columns)
-    yield "".join(
-        _td(
-            _spans(heading_spans(heading.text)),
-            "left" if column.is_text else "center",
-            [top * (not spanners), under, "vertical-align:bottom", _TEXT],
-            f' width="{column.width / whole:.1%}"',
-        )
-        for heading, column in zip(table.headings, columns, strict=True)
-    )
-
-
-def _body_rows(table: Table, columns: Sequence[layout.Column], em: float) -> Iterator[str]:
-    margins = ["" if c.is_text else f"padding-right:{c.margin * em - 2:.0f}px" for c in columns]
-    for row, indented, ruled in layout.dressed_rows(table):
-        rule = f"border-bottom:{_RULE}" * ruled
-        if row.kind == "heading":
-            yield _cell(row.cells[0], True, [rule], f' colspan="{len(columns)}"')
-            continue
-        indent = f"padding-left:{layout.INDENT * em:.0f}px" * indented
-        yield "".join(
-            _cell(cell, columns[j].is_text, [rule, margins[j], indent * (j == 0)])
-            for j, cell in enumerate(layout.cells_of(row, table))
+            self._td(
+                _spans(heading_spans(heading.text)),
+                f'align="{"left" if column.is_text else "center"}" valign="bottom" '
+                f'width="{column.width / self.width:.1%}"',
+                [_OVER * (not spanners), _UNDER],
+            )
+            for heading, column in zip(self.table.headings, self.columns, strict=True)
         )
 
+    def _body(self) -> Iterator[str]:
+        sides = ['valign="top"' + ' align="right"' * (not c.is_text) for c in self.columns]
+        margins = [
+            f"padding-right:{c.margin * self.em - 2:.0f}px" * (not c.is_text) for c in self.columns
+        ]
+        for row, indented, ruled in layout.dressed_rows(self.table):
+            progress.checkpoint()
+            if row.kind == "heading":
+                yield self._cell(row.cells[0], f'colspan="{len(self.columns)}"', [_UNDER * ruled])
+                continue
+            indent = f"padding-left:{layout.INDENT * self.em:.0f}px" * indented
+            yield "".join(
+                self._cell(cell, sides[j], [_UNDER * ruled, margins[j], indent * (j == 0)])
+                for j, cell in enumerate(layout.cells_of(row, self.table))
+            )
 
-def _cell(cell: Cell, left: bool, styles: Sequence[str], attributes: str = "") -> str:
-    if isinstance(cell.value, int | float):
-        escaped = "".join(c if c.isalnum() else f"\\{ord(c):04X}" for c in number_format(cell))
-        kind = f"mso-number-format:'{escaped}'"
-        # LibreOffice reads sdval.
-        attributes += f' x:num="{plain_cell(cell.value)}" sdval="{plain_cell(cell.value)}"'
-    else:
-        kind = _TEXT
-        attributes += ' x:str sdnum="1033;0;@"'
-    text = f"<b>{_text(cell.text)}</b>" if cell.bold else _text(cell.text)
-    fill = "background-color:#fff2cc" * cell.marked
-    return _td(text, "left" if left else "right", [*styles, fill, kind], attributes)
+    def _cell(self, cell: Cell, attributes: str, styles: list[str]) -> str:
+        text = f"<b>{_text(cell.text)}</b>" if cell.bold else _text(cell.text)
+        return self._td(text, attributes, [*styles, "background-color:#fff2cc" * cell.marked], cell)
+
+    def _td(self, content: str, attributes: str, styles: list[str], cell: Cell = _WORDS) -> str:
+        if self.typed:
+            kind, style = _spreadsheet_type(cell)
+            attributes, styles = f"{attributes} {kind}", [*styles, style]
+        return f'<td {attributes} style="{";".join(filter(None, styles))}">{content}</td>'
 
 
-def _td(content: str, align: str, styles: Iterable[str], attributes: str) -> str:
-    style = ";".join(filter(None, styles))
-    return f'<td align="{align}" valign="top"{attributes} style="{style}">{content}</td>'
+def _spreadsheet_type(cell: Cell) -> tuple[str, str]:
+    """Attributes and a style: x: and mso- are Excel's, and sd is LibreOffice's.
+
+    Without them, numbers arrive rounded, =A1 as a formula and 1-2 as a date.
+    """
+    if not isinstance(cell.value, int | float):
+        return 'x:str sdnum="1033;0;@"', "mso-number-format:'\\@'"
+    value, pattern = plain_cell(cell.value), number_format(cell)
+    escaped = re.sub(r"[^\w−]", r"\\\g<0>", pattern).replace('"', "0022")
+    attributes = f'x:num="{value}" sdval="{value}" sdnum="1033;1033;{escape(pattern)}"'
+    return attributes, f"mso-number-format:'{escaped}'"
 
 
 def _paragraph(paragraph: Paragraph) -> str:
