@@ -64,7 +64,6 @@ QSplitter::handle {{ background: transparent; }}
 #notice[severity="1"] {{ border-left-color: {highlight}; }}
 #notice[severity="2"] {{ border-left-color: {negative}; }}
 #title {{ font-weight: 600; }}
-#corner {{ color: {muted}; border-bottom: 1px solid {faint}; padding: 0 0 3px 6px; }}
 #muted {{ color: {muted}; }}
 #primary {{ background: {positive}; color: {paper}; border: 1px solid {positive};
     border-radius: 4px; padding: 5px 14px; font-weight: 600; }}

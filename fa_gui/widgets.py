@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QSplitter,
+    QStyle,
+    QStyleOptionComboBox,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -186,6 +188,19 @@ class Choice(QComboBox):
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 600))
         if present in choices:
             self.select(present)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt's own, but long text ends in an ellipsis instead of being cut."""
+        self.initStyleOption(option := QStyleOptionComboBox())
+        text = self.currentText() or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideRight, self.width() - 28
+        )
+        with QPainter(self) as painter:
+            self.style().drawComplexControl(
+                QStyle.ComplexControl.CC_ComboBox, option, painter, self
+            )
+            self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def select(self, value: Any) -> None:
         self.setCurrentIndex(list(self._choices).index(value) if value in self._choices else -1)

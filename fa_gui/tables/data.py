@@ -32,7 +32,7 @@ class DataTable(Grid):
         self._items: frozenset[str] = frozenset()
         self._sorted: tuple[int, bool] | None = None  # the column, and whether descending
         self.top.setFixedHeight(2 * self.line + 8)
-        self.top.sectionClicked.connect(self.sort_by)
+        self.heading_clicked.connect(self.sort_by)
         sort = QAction("Sort by this column", self, shortcut=QKeySequence("Alt+S"))
         sort.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         sort.triggered.connect(lambda: self.sort_by(self.currentIndex().column()))
@@ -139,10 +139,7 @@ class DataTable(Grid):
 
     def copy(self) -> None:
         """The selected block, under its column names."""
-        selection = self.selectionModel().selection()
-        parts = [selection.at(k) for k in range(selection.count())]
-        rows = sorted({r for part in parts for r in range(part.top(), part.bottom() + 1)})
-        columns = sorted({c for part in parts for c in range(part.left(), part.right() + 1)})
+        rows, columns = self.selected()
         rows, columns = rows or list(range(self.shape[0])), columns or list(range(self.shape[1]))
         if len(rows) * len(columns) > _MOST_COPIED:
             self.refused.emit(f"Up to {_MOST_COPIED:,} cells can be copied at once. Select fewer.")

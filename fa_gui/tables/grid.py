@@ -7,8 +7,17 @@ while a job runs. Its headers also visit every row of a selected column.
 from collections.abc import Iterator
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QPoint,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTableView, QWidget
 
 from fa_gui import theme
@@ -27,12 +36,16 @@ _TOP = QModelIndex()
 class Grid(QTableView):
     """Subclasses give the text of cells and headings, and paint them."""
 
+    heading_clicked = Signal(int)
+    sticky = False  # the last column stays in view
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent, showGrid=False, cornerButtonEnabled=False)
         self.shape = (0, 0)
         self.plain, self.bold = theme.tabular(self.font()), theme.tabular(self.font(), bold=True)
         self.line = self.fontMetrics().height()
         self.top, self.side = _Header(HORIZONTAL, self), _Header(VERTICAL, self)
+        self.corner = _Corner(self)
         self.setHorizontalHeader(self.top)
         self.setVerticalHeader(self.side)
         self.side.setDefaultSectionSize(self.line + 5)
@@ -42,9 +55,6 @@ class Grid(QTableView):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet(
-            "QTableCornerButton::section { background: palette(base); border: none }"
-        )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         copy = QAction("Copy", self)
         copy.triggered.connect(self.copy)
@@ -77,6 +87,14 @@ class Grid(QTableView):
     def copy(self) -> None:
         raise NotImplementedError
 
+    def selected(self) -> tuple[list[int], list[int]]:
+        """The rows and the columns that the selection touches."""
+        selection = self.selectionModel().selection()
+        parts = [selection.at(k) for k in range(selection.count())]
+        rows = {row for part in parts for row in range(part.top(), part.bottom() + 1)}
+        columns = {k for part in parts for k in range(part.left(), part.right() + 1)}
+        return sorted(rows), sorted(columns)
+
     def write(self, painter: QPainter, box: QRect, text: str, align: Qt.AlignmentFlag) -> None:
         inner = box.adjusted(PADDING, 0, -PADDING, 0)
         if align == LEFT:
@@ -98,8 +116,34 @@ class Grid(QTableView):
             for row, y, height in self.side.visible():
                 if y <= area.bottom() and y + height > area.top():
                     for column, x, width in columns:
-                        self.paint_cell(painter, QRect(x, y, width, height), row, column)
+                        box = QRect(x, y, width, height)
+                        self.clear_if_sticky(painter, box, column)
+                        self.paint_cell(painter, box, row, column)
             self._paint_selection(painter)
+
+    def clear_if_sticky(self, painter: QPainter, box: QRect, column: int) -> None:
+        if box.x() != self.columnViewportPosition(column):
+            painter.fillRect(box, theme.colours().paper)
+            painter.fillRect(box.x(), box.y(), 1, box.height(), theme.colours().faint)
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        if corner := getattr(self, "corner", None):  # Qt also calls this from the constructor
+            corner.setGeometry(0, 0, self.side.width(), self.top.height())
+            corner.raise_()
+
+    def column_at(self, x: int) -> int:
+        under = [k for k, left, width in self.top.visible() if left <= x < left + width]
+        return under[-1] if under else -1
+
+    def indexAt(self, point: QPoint) -> QModelIndex:
+        return self.model().index(self.rowAt(point.y()), self.column_at(point.x()))
+
+    def scrollContentsBy(self, across: int, down: int) -> None:
+        super().scrollContentsBy(across, down)
+        if across:  # Qt shifts the old pixels, but a sticky column and spanners do not move
+            self.viewport().update()
+            self.top.viewport().update()
 
     def _paint_selection(self, painter: QPainter) -> None:
         colours, selection = theme.colours(), self.selectionModel().selection()
@@ -120,7 +164,7 @@ class _Header(QHeaderView):
     def __init__(self, direction: Qt.Orientation, grid: Grid) -> None:
         super().__init__(direction, grid)
         self._grid = grid
-        self.setSectionsClickable(True)
+        self.setSectionsClickable(direction == VERTICAL)
         self.setMinimumSectionSize(8)
 
     def sizeHint(self) -> QSize:
@@ -132,6 +176,20 @@ class _Header(QHeaderView):
         last = self.logicalIndexAt((self.width() if across else self.height()) - 1)
         for section in range(max(self.logicalIndexAt(0), 0), last + 1 or self.count()):
             yield section, self.sectionViewportPosition(section), self.sectionSize(section)
+        if across and self._grid.sticky and last >= 0:
+            size = self.sectionSize(self.count() - 1)
+            yield self.count() - 1, self.width() - size, size
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        point = event.position().toPoint()
+        resizing = self.cursor().shape() == Qt.CursorShape.SplitHCursor
+        if (
+            self.orientation() == HORIZONTAL
+            and event.button() == Qt.MouseButton.LeftButton
+            and not resizing
+        ):
+            self._grid.heading_clicked.emit(self._grid.column_at(point.x()))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, width, height = theme.colours(), self.width(), self.height()
@@ -142,8 +200,26 @@ class _Header(QHeaderView):
                     self._grid.paint_side(painter, QRect(0, y, width, size), row)
             else:
                 for column, x, size in self.visible():
-                    self._grid.paint_top(painter, QRect(x, 0, size, height), column)
+                    box = QRect(x, 0, size, height)
+                    self._grid.clear_if_sticky(painter, box, column)
+                    self._grid.paint_top(painter, box, column)
                 painter.fillRect(0, height - 1, width, 1, colours.faint)
+
+
+class _Corner(QWidget):
+    """The heading over the rows' header."""
+
+    text = ""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        colours, line = theme.colours(), self.fontMetrics().height()
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), colours.paper)
+            painter.fillRect(0, self.height() - 1, self.width(), 1, colours.faint)
+            painter.setPen(colours.muted)
+            painter.drawText(
+                QRect(PADDING, self.height() - line - 4, self.width(), line), LEFT, self.text
+            )
 
 
 class _Model(QAbstractTableModel):

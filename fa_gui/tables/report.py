@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from fa_gui import theme
 from fa_gui.tables.clipboard import copy_table
 from fa_gui.tables.grid import CENTRE, HORIZONTAL, LEFT, PADDING, RIGHT, Grid
-from fa_gui.widgets import label
 from fa_model.report.table import Cell, Heading, Table, headings
 
 _BAR = 44  # pixels
@@ -29,23 +28,23 @@ class ReportTable(Grid):
         self._words: set[int] = set()
         self._widths: list[int] = []
         self._spans: dict[int, range] = {}
-        self._corner = label(style="corner")
-        self._corner.setParent(self)
-        self._corner.setAlignment(Qt.AlignmentFlag.AlignBottom)
-        self._corner.setIndent(0)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.clicked.connect(lambda index: self._pick(index.row()))
         self.side.sectionClicked.connect(self._pick)
 
     def show_table(self, table: Table) -> None:
         """Replace the content. Scroll position and selection stay as they are."""
+        if self.emphasised not in [row.key for row in table.rows]:
+            self.emphasised = None
         keys, current = set(self.selected_keys()), self.currentIndex().row()
         bars = self.verticalScrollBar(), self.horizontalScrollBar()
         positions = [bar.value() if table.key == self.table.key else 0 for bar in bars]
         self.table, self._words = table, table.text_columns()
         self.setAccessibleName(table.title)
-        self._corner.setText(table.headings[0].text)
+        self.corner.text = table.headings[0].text
+        self.corner.update()
         self.reshape(len(table.rows), len(table.headings) - 1)
+        self.sticky = bool(table.rows) and table.rows[0].cells[-1].bar is not None
         self._measure()
         self._fit()
         rows = [k for k, row in enumerate(table.rows) if row.key in keys]
@@ -56,34 +55,29 @@ class ReportTable(Grid):
             bar.setValue(position)
 
     def emphasise(self, key: object) -> None:
+        """Mark the row with this key and scroll to it, as soon as there is one."""
         if key != self.emphasised:
-            self.emphasised = key
-            self.viewport().update()
-            self.side.viewport().update()
-            self.reveal()
-
-    def reveal(self) -> None:
+            self.emphasised = None
         for k, row in enumerate(self.table.rows):
-            if row.key == self.emphasised:
+            if row.key == key != self.emphasised:
+                self.emphasised = key
                 across = self.horizontalScrollBar().value()
-                self.scrollTo(self.model().index(k, 0))
+                if not 0 <= self.rowViewportPosition(k) <= self.viewport().height() - 2 * self.line:
+                    self.scrollTo(self.model().index(k, 0), self.ScrollHint.PositionAtCenter)
                 self.horizontalScrollBar().setValue(across)
+        self.viewport().update()
+        self.side.viewport().update()
 
     def full_height(self) -> int:
         return self.top.minimumHeight() + self.side.length()
 
-    def selected_rows(self) -> list[int]:
-        selection = self.selectionModel().selection()
-        parts = [selection.at(k) for k in range(selection.count())]
-        return sorted({row for part in parts for row in range(part.top(), part.bottom() + 1)})
-
     def selected_keys(self) -> list[str | int]:
-        keys = [self.table.rows[row].key for row in self.selected_rows()]
+        keys = [self.table.rows[row].key for row in self.selected()[0]]
         return [key for key in keys if key is not None]
 
     def copy(self) -> None:
         """The whole table or, where several rows are selected, those."""
-        rows = [self.table.rows[row] for row in self.selected_rows()]
+        rows = [self.table.rows[row] for row in self.selected()[0]]
         copy_table(replace(self.table, rows=rows) if len(rows) > 1 else self.table)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -265,8 +259,6 @@ class ReportTable(Grid):
         stub = min(stub, max(room - sum(others), _NARROWEST_STUB))
         slack = max(-3, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
         self.side.setFixedWidth(stub)
-        self._corner.raise_()
-        self._corner.setGeometry(0, 0, stub, self.top.minimumHeight())
         for column, width in enumerate(others):
             self.setColumnWidth(column, width + slack)
         self.updateGeometries()

@@ -45,8 +45,7 @@ class SolutionView(Page):
         self.order.picked.connect(self.sync)
         table = self.loadings.table
         table.selectionModel().selectionChanged.connect(self._update_drop)
-        table.top.sectionClicked.connect(self._sort_by)
-        table.top.sectionDoubleClicked.connect(self.name_factors)
+        table.heading_clicked.connect(self._sort_by)
         table.top.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         table.top.customContextMenuRequested.connect(self._factor_menu)
 
@@ -124,7 +123,7 @@ class SolutionView(Page):
         return np.argsort(-sizes, kind="stable").tolist()
 
     def _sort_by(self, section: int) -> None:
-        if result := self.document.result:
+        if (result := self.document.result) and section >= 0:
             last = section == self.loadings.table.shape[1] - 1
             wanted = "h²" if last else section % result.factors
             self.order.select("grouped" if self.order.value == wanted else wanted)
@@ -144,7 +143,7 @@ class SolutionView(Page):
 
     def _factor_menu(self, position: QPoint) -> None:
         result, header = self.document.current, self.loadings.table.top
-        k = header.logicalIndexAt(position)
+        k = self.loadings.table.column_at(position.x())
         if not result or not 0 <= k < result.factors or self.matrix.value == "unrotated":
             return
         menu = QMenu(self)

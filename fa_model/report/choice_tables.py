@@ -28,7 +28,7 @@ STATISTIC = Format("number", 1)
 EIGENVALUE = Format("number", 3)
 WEAKEST_LINK = 0.3  # in the factor tree
 _RULES = {
-    "lr_not_rejected": "Smallest q not rejected",
+    "lr_not_rejected": "first not rejected",
     "lr_largest_p": "largest p",
     "bic": "lowest BIC",
 }
@@ -63,8 +63,11 @@ def lr_table(
 def lr_verdict(candidates: Sequence[Candidate], items: int) -> str:
     """What the marked cells say or, where there are no tests, why not."""
     rules = lr_rules(candidates, items)
-    marks = [f"{text}: {rules[name] or 'not reached'}" for name, text in _RULES.items()]
-    sentences = [f"{'; '.join(marks)}."]
+    marks = [f"{text}: {rules[name]}" for name, text in _RULES.items() if rules[name]]
+    if missed := [text for name, text in _RULES.items() if not rules[name]]:
+        marks.append(f"not reached by q = {candidates[-1].factors}: {listing(missed)}")
+    verdict = "; ".join(marks)
+    sentences = [f"{verdict[0].upper()}{verdict[1:]}."]
     if all(row.fit.p_value is None for row in candidates):
         sentences = [candidates[0].fit.withheld]
     if unsettled := [row.factors for row in candidates if not row.converged]:

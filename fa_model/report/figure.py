@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from fa_model.arrays import Array
 
+Ticks = Sequence[tuple[float, str]]
 Colour = Literal["ink", "muted", "faint", "positive", "negative"]
 
 # Blue against orange stays distinct under every common colour blindness.
@@ -85,7 +86,7 @@ Mark = Line | Points | Bars | Texts | Heat
 class Axis:
     limits: tuple[float, float]  # a y axis given high to low runs down the page
     label: str = ""
-    ticks: Sequence[tuple[float, str]] | None = None  # None: automatic
+    ticks: Ticks | None = None  # None: automatic
     visible: bool = True
     upright: bool = False  # turn the x axis' tick labels by 90°
 

@@ -182,17 +182,20 @@ def comparison_table(comparison: Comparison) -> Table:
         for item, label in zip(solution.result.items, item_labels(solution.result), strict=True)
     }
     items = list(dict.fromkeys([*(reference.items[j] for j in reference.grouping.order), *labels]))
-    top, congruences, moved = [Heading("Item")], [Cell("Congruence with the current")], set()
+    top, congruences = [Heading("Item")], [Cell("Congruence with the current")]
+    moves: dict[str, list[str]] = {}
     cells: dict[str, list[Cell]] = {item: [] for item in items}
     for solution in comparison.solutions:
         spanner = _distinction(solution, comparison)
         top += [Heading(name, spanner=spanner) for name in solution.names]
         congruences += numbers(solution.congruences, COEFFICIENT)
-        moved |= comparison.moved(solution)
+        for item in comparison.moved(solution):
+            moves.setdefault(item, []).append(solution.homes[item] or "none")
         compared = _compared_cells(solution, comparison)
         for item in items:
             cells[item] += compared.get(item, [Cell()] * len(solution.names))
-    rows = [Row([Cell(labels[i], marked=i in moved), *cells[i]], key=i) for i in items]
+    badges = {item: f"→ {', '.join(dict.fromkeys(homes))}" for item, homes in moves.items()}
+    rows = [Row([Cell(labels[i], badge=badges.get(i, "")), *cells[i]], key=i) for i in items]
     note = (
         "Loadings are standardized, and factors are matched with the current solution's by "
         "Tucker's congruence. Highlighted items belong to another factor, or to none, there."
@@ -262,7 +265,7 @@ def _loading_columns(result: Result, matrix: Matrix) -> tuple[list[Heading], lis
     structure = values if matrix == "unrotated" else result.rotated.structure
     raw = _cells(values * result.units[:, None], values, salient, number_format(result))
     beside = _cells(structure, structure, salient, COEFFICIENT)
-    spanners = ("Loading in item units", correlations)
+    spanners = ("Raw loading", "Correlation")
     top = [Heading(name, spanner=spanner) for spanner in spanners for name in names]
     return top, [a + b for a, b in zip(raw, beside, strict=True)]
 
@@ -311,4 +314,8 @@ def _note(result: Result) -> str:
         sentences.append(f"Missing answers were handled by {how}.")
     if result.rotated.oblique and result.factors > 1:
         sentences.append("Loadings are pattern coefficients.")
+    if result.options.scaling == "raw":
+        sentences.append(
+            f"Raw loadings are in the items' units; correlations are with the {result.noun}s."
+        )
     return " ".join([*sentences, _bold(result), "h² = communality."])

@@ -71,10 +71,7 @@ def _distribution_columns(result: Result) -> dict[Heading, list[Cell]]:
 
 def fit_table(result: Result) -> Table:
     fit, adequacy = result.fit, result.analysis.adequacy
-    # A determinant is often tiny, and is read against .00001.
-    tiny = Format(
-        "coefficient", int(np.clip(2 - np.log10(max(adequacy.determinant, 1e-99)), 3, 12))
-    )
+    tiny = Format("scientific", 2) if adequacy.determinant < 0.01 else INDEX
     statistics = {
         "Sampling adequacy": [
             ("KMO", adequacy.kmo, COEFFICIENT, "From .60 is adequate, and from .80 good."),

@@ -5,7 +5,7 @@ from itertools import product
 
 import numpy as np
 
-from fa_model.arrays import Array
+from fa_model.arrays import Array, Indices
 from fa_model.phrases import decimal
 from fa_model.report.figure import (
     Axis,
@@ -18,6 +18,7 @@ from fa_model.report.figure import (
     Panel,
     Points,
     Texts,
+    Ticks,
     shorten,
     strokes,
 )
@@ -27,6 +28,7 @@ from fa_model.solution.comparison import Aligned
 
 _ROW = 0.175  # inches for a line of item text
 _MOST_POINTS = 3000
+_MOST_LABELLED = 40  # items of a heat map
 
 
 def loading_bars(result: Result, other: Aligned | None = None) -> Figure:
@@ -182,19 +184,34 @@ def _item_axis(result: Result, visible: bool = True) -> Axis:
 
 def _heat_map(key: str, title: str, result: Result, values: Array, limit: float) -> Figure:
     order, p = result.grouping.order, len(result.items)
-    names = [(row, shorten(result.items[j], 14)) for row, j in enumerate(order)]
+    items = [result.items[j] for j in order]
     weak = ["weak" in flags for flags in result.grouping.flags]
-    edges = np.flatnonzero(np.diff(np.where(weak, -1, result.grouping.primary)[order])) + 0.5
+    groups = np.where(weak, -1, result.grouping.primary)[order]
+    edges = np.flatnonzero(np.diff(groups)) + 0.5
     marks: list[Mark] = [
-        Heat(values[np.ix_(order, order)], limit, [name for _, name in names]),
+        Heat(values[np.ix_(order, order)], limit, items),
         Line(*strokes(edges, -0.5, edges, p - 0.5), "muted", 0.6),
         Line(*strokes(-0.5, edges, p - 0.5, edges), "muted", 0.6),
     ]
-    x = Axis((-0.5, p - 0.5), ticks=names, upright=True)
-    y = Axis((p - 0.5, -0.5), ticks=_item_axis(result).ticks)
-    side = min(max(3, 0.16 * p), 24)
+    across: Ticks = [(row, shorten(item, 14)) for row, item in enumerate(items)]
+    down, side = _item_axis(result).ticks, max(3, 0.16 * p)
+    if p > _MOST_LABELLED:  # the pattern is the point, and it must be seen whole
+        across, side = _group_ticks(groups, [*result.factor_names, "Weak"]), 4.6
+        down = across
+    x, y = Axis((-0.5, p - 0.5), ticks=across, upright=True), Axis((p - 0.5, -0.5), ticks=down)
     note = f"Items are ordered by {result.noun}."
-    return Figure(key, title, [Panel(x, y, marks)], (side + 3.2, side + 0.7), note=note)
+    size = (side + (3.2 if down is not across else 1.8), side + 0.7)
+    return Figure(key, title, [Panel(x, y, marks)], size, note=note)
+
+
+def _group_ticks(groups: Indices, names: Sequence[str]) -> Ticks:
+    """A label at the middle of each run of items, unless it would touch the one before."""
+    ticks: list[tuple[float, str]] = []
+    for group in dict.fromkeys(groups.tolist()):
+        middle = float(np.flatnonzero(groups == group).mean())
+        if not ticks or middle - ticks[-1][0] >= len(groups) / 34:
+            ticks.append((middle, shorten(names[group], 14)))
+    return ticks
 
 
 def _cross(reach: float) -> Line:

@@ -9,7 +9,7 @@ from fa_model.phrases import decimal
 
 
 class Format(NamedTuple):
-    kind: Literal["number", "coefficient", "percent", "p"]
+    kind: Literal["number", "coefficient", "percent", "p", "scientific"]
     digits: int
 
     def text(self, value: float) -> str:
@@ -17,7 +17,7 @@ class Format(NamedTuple):
             return "<.001"
         if self.kind in ("coefficient", "p"):
             return decimal(value, self.digits)
-        pattern = f"z,.{self.digits}{'%' if self.kind == 'percent' else 'f'}"
+        pattern = f"z,.{self.digits}{ {'percent': '%', 'scientific': 'e'}.get(self.kind, 'f') }"
         return format(value, pattern).replace("-", "−")
 
 

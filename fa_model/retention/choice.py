@@ -146,7 +146,9 @@ class FactorChoice:
         analysis = self.analysis
         progress.report("Comparing the criteria")
         upper = min(max(analysis.parallel(reduced=True).factors + 1, 3), self.largest)
-        fits = map_parallel(lambda q: analysis.extraction(q, "ml").loadings, range(1, upper + 1))
+        # J can be far past the table, and the index hardly differs between rival optima.
+        quick = analysis.changed(starts=1)
+        fits = map_parallel(lambda q: quick.extraction(q, "ml").loadings, range(1, upper + 1))
         return hull(analysis.correlations, fits)
 
     @property

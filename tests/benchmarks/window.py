@@ -152,7 +152,7 @@ def large(folder):
     def scroll():
         window.show_tab("Data")
         table = window.workspace.page("Data").table
-        table.selectColumn(3)
+        table.selectAll()
         table.sort_by(3)
         for position in range(0, 100_000, 2000):
             table.verticalScrollBar().setValue(position)
