@@ -14,12 +14,13 @@ from fa_model.phrases import listing
 
 PathLike = str | os.PathLike[str]
 
-_FULL = "the disk is full"
+_NO_ROOM: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "the disk is full"),
+    errno.EFBIG: "it is too large for this disk",
+}
 _NO_FOLDER = "its folder does not exist"
 _CAUSES = {
-    errno.ENOSPC: _FULL,
-    errno.EDQUOT: _FULL,
-    errno.EFBIG: "it is too large for this disk",
+    **_NO_ROOM,
     errno.EROFS: "the disk is read-only",
     errno.ENOENT: _NO_FOLDER,
     errno.ENOTDIR: _NO_FOLDER,
@@ -38,7 +39,7 @@ class Target:
 
     def __init__(self, path: PathLike, sources: Iterable[Path | None] = ()) -> None:
         self.path = Path(os.path.expanduser(path))  # noqa: PTH111  pathlib's raises on "~$a.xlsx"
-        with self.explaining_failures():
+        with self._explaining():
             if "\0" in str(self.path):
                 raise self._refusal("that is not a file name")
             self._file = Path(os.path.realpath(self.path))  # so that a link stays a link
@@ -73,7 +74,7 @@ class Target:
     def write(self, content: bytes) -> Path:
         """Fill a hidden neighbour and rename it, which either happens whole or not at all."""
         draft = self._file.with_name(f".latens-{secrets.token_hex(4)}.part")
-        with self.explaining_failures():
+        with self._explaining():
             try:
                 with draft.open("xb") as file:
                     if self._file.exists():
@@ -90,11 +91,21 @@ class Target:
         return self.path
 
     @contextmanager
-    def explaining_failures(self) -> Iterator[None]:
+    def filling(self) -> Iterator[None]:
+        """Around the making of the content, whose temporary files may run out of room too."""
         try:
             yield
         except OSError as error:
-            cause = _CAUSES.get(error.errno or 0) or (error.strerror or str(error)).lower()
+            if error.errno not in _NO_ROOM:
+                raise
+            raise self._refusal(_NO_ROOM[error.errno]) from error
+
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            cause = _CAUSES.get(error.errno) or (error.strerror or str(error)).lower()
             raise self._refusal(cause) from error
 
     def _refusal(self, cause: str) -> InputError:

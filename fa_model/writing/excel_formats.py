@@ -21,6 +21,8 @@ def _pattern(style: Format, signed: bool, padding: str) -> str:
     decimals = "." + "0" * style.digits if style.digits else ""
     if style.kind == "p":
         return f'[<0.001]"<.001"{padding};#{decimals}{padding}'
+    if style.kind == "scientific":
+        return f"0{decimals}E+00{padding}"
     whole = "#" if style.kind == "coefficient" and decimals else "#,##0"
     size = whole + decimals + "%" * (style.kind == "percent") + padding
     return f'{size};"−"{size}' if signed else f"{size};{size}"

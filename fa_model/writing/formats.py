@@ -100,7 +100,7 @@ def export(
         stability = Stability(bootstrap=stability)
     report = Report(result, stability, tuple(pinned), max_factors)
     progress.report(f"Writing {target.path.name}")
-    with target.explaining_failures():
+    with target.filling():
         request = Request(report, target.path, chosen_sheets(sheets), include_personal)
         return target.write(file_format.content(request))
 
@@ -114,7 +114,7 @@ def export_half(result: Result, path: PathLike) -> Path:
         ".csv": records_csv,
     }
     target = _target(result, path)
-    with target.explaining_failures():
+    with target.filling():
         return target.write(writers[target.suffix(writers)](respondents.other_half(result)))
 
 

@@ -9,7 +9,7 @@ import pytest
 import fa_model as fa
 from fa_model.notices import InputError
 from fa_model.report import sections
-from fa_model.report.table import COEFFICIENT, P_VALUE, PERCENT, Cell
+from fa_model.report.table import COEFFICIENT, P_VALUE, PERCENT, Cell, Format
 from fa_model.writing import SHEETS, export_half, workbook
 from fa_model.writing.excel_formats import number_format
 from tests.samples import holzinger
@@ -71,6 +71,7 @@ def test_the_scree_chart_is_native_and_points_at_the_eigenvalues(book):
         (Cell(-0.5, COEFFICIENT), '#.00;"−"#.00'),
         (Cell(-0.004, COEFFICIENT), "#.00;#.00"),  # never −.00
         (Cell(-0.004, PERCENT), '#,##0.0%;"−"#,##0.0%'),
+        (Cell(1e-30, Format("scientific", 2)), "0.00E+00"),
         (Cell(1e-9, P_VALUE), '[<0.001]"<.001";#.000'),
     ],
 )
