@@ -43,7 +43,7 @@ class _Column:
         self.places: dict[str, int] = {}
 
     def add(self, start: int, values: NDArray[Any], expected: int) -> None:
-        if values.dtype.kind == "O" and pd.api.types.infer_dtype(values) in _NUMERIC:
+        if values.dtype == object and pd.api.types.infer_dtype(values) in _NUMERIC:
             values = values.astype(float)
         finite = values.dtype.kind == "f" and not np.isinf(values).any()
         if finite or (values.dtype.kind == "i" and values.max(initial=0) < 10**15):
@@ -60,8 +60,9 @@ class _Column:
         self.numbers[start:end] = numbers
         self.written = end
 
-    def _add_mixed(self, start: int, values: NDArray[Any], expected: int) -> None:
-        which, distinct = pd.factorize(values)
+    def _add_mixed(self, start: int, values: Any, expected: int) -> None:
+        coded = isinstance(values, pd.Categorical)
+        which, distinct = (values.codes, values.categories) if coded else pd.factorize(values)
         numbers = np.full(len(distinct) + 1, np.nan)
         codes = [-1] * len(numbers)
         plain, places = PLAIN_NUMBER[self.decimal].fullmatch, self.places

@@ -3,12 +3,14 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import length_hint
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
@@ -16,11 +18,12 @@ from fa_model import progress
 from fa_model.notices import InputError
 from fa_model.reading import dialect
 from fa_model.reading.collector import PLAIN_NUMBER, Collector, batches
-from fa_model.reading.limits import MOST_CELLS
+from fa_model.reading.limits import MOST_CELLS, check_cells
 from fa_model.reading.table import Cells, Table
 
 _HEAD_ROWS = 200  # titles and headers lie within these, so the rest can be read by type
-_CHUNK_CELLS = 800_000
+_BLANKS = ("", "NA")
+_CHUNK_CELLS = 1_300_000
 _LONGEST_LINE = 5_000_000
 _NOT_TEXT = (
     "This file is not a table of text, a workbook or an SPSS, Stata or SAS file. "
@@ -33,9 +36,23 @@ def read_delimited(
 ) -> Table:
     encoding = encoding or dialect.detect_encoding(path)
     size = path.stat().st_size
+    if size > MOST_CELLS:
+        _count_cells(path)
     with path.open("rb") as raw:
         text = io.TextIOWrapper(raw, encoding, errors="replace")
         return _read(text, lambda: raw.tell() / size, encoding, delimiter, decimal)
+
+
+def _count_cells(path: Path) -> None:
+    """Refuse an oversized file at the speed of the disk, before any memory is spent on it."""
+    counts = np.zeros(256, np.int64)
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            progress.checkpoint()
+            marks = np.frombuffer(block, np.uint8)
+            for mark in b",;\t|":
+                counts[mark] += np.count_nonzero(marks == mark)
+            check_cells(int(counts.max()), 1)
 
 
 def read_text(text: str) -> Table:
@@ -154,23 +171,30 @@ def _typed_chunks(
     plain = PLAIN_NUMBER[decimal].fullmatch
     cells = {pair for row in head for pair in enumerate(row)}
     ids = {index for index, cell in cells if cell.isdigit() and not plain(cell)}  # such as 007
-    words = sum(not plain(cell) for cell in head[-1] if cell)
+    recent = {pair for row in head[-60:] for pair in enumerate(row)}
+    words = Counter(index for index, cell in recent if cell not in _BLANKS and not plain(cell))
+    worded = [index for index, count in words.items() if 1 < count < 12]
     with pd.read_csv(
         text,
         sep=delimiter,
         decimal=decimal,
         # pandas drops the surplus of a long row that opens a chunk; a spare column shows it.
         names=range(width + 1),
-        dtype=dict.fromkeys(ids, object) or None,
+        dtype=dict.fromkeys(worded, "category") | dict.fromkeys(ids, object) or None,
         keep_default_na=False,
-        na_values=["", "NA"],
+        na_values=_BLANKS,
         skip_blank_lines=False,
         skipinitialspace=True,
         low_memory=False,
-        chunksize=_CHUNK_CELLS // (width + 3 * words) + 1,
+        chunksize=_CHUNK_CELLS // (width + len(words) + 8 * (len(words) - len(worded))) + 1,
     ) as chunks:
         for frame in chunks:
-            *columns, spare = (cells.to_numpy() for _, cells in frame.items())
+            *columns, spare = (
+                cells.array
+                if isinstance(cells.dtype, pd.CategoricalDtype)
+                else np.asarray(cells.array)
+                for _, cells in frame.items()
+            )
             if pd.notna(spare).any() or not isinstance(frame.index, pd.RangeIndex):
                 raise pd.errors.ParserError
             yield columns

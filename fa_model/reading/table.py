@@ -49,11 +49,12 @@ class Cells:
         if not self.words or codes.max(initial=-1) < 0:
             return Cells(self.numbers[rows], codes)
         used = np.zeros(len(self.words) + 1, bool)
+        codes = codes.astype(np.intp)  # NumPy would convert them for each use as an index
         used[codes] = True
         places = np.flatnonzero(used[:-1])
-        renumbered = np.full(len(used), -1, codes.dtype)
+        renumbered = np.full(len(used), -1, self.codes.dtype)
         renumbered[places] = np.arange(len(places))
-        words = tuple(self.words[place] for place in places.tolist())
+        words = tuple(map(self.words.__getitem__, places.tolist()))
         return Cells(self.numbers[rows], renumbered[codes], words)
 
 

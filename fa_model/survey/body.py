@@ -7,8 +7,9 @@ from fa_model.reading import Cells, Table
 from fa_model.survey import vocabulary
 from fa_model.survey.knowledge import says
 
-_LABEL_COLUMNS = 3
-_TAIL = 300  # summaries are sought in every row of a column with few words, else in the last rows
+_LABEL_COLUMNS = 30
+_NOTE_COLUMNS = 4
+_TAIL = 300  # labels and notes are sought among a column's last words
 
 
 def respondent_rows(table: Table, headers: tuple[int, ...]) -> tuple[Indices, Indices]:
@@ -40,16 +41,17 @@ def _repeated_headers(table: Table, headers: tuple[int, ...]) -> Mask:
 
 def _labelled_summaries(table: Table, body: Mask) -> Mask:
     sure, doubtful = np.zeros((2, table.height), bool)
-    unlabelled = body.copy()  # a label is the first word in its row
-    for cells in [cells for cells in table.columns[:30] if cells.words][:_LABEL_COLUMNS]:
-        codes = cells.codes[body]
+    rows = np.flatnonzero(body)
+    unlabelled = body.copy()  # a label is the first thing in its row
+    for cells in table.columns[:_LABEL_COLUMNS]:
+        if not unlabelled.any():
+            break
+        codes = cells.codes[unlabelled]
         counts = np.bincount(codes[codes >= 0], minlength=len(cells.words))
-        # Where words recur they are answers, as “Average” may be.
-        recurring = counts[counts > 1].sum() > 0.3 * len(codes)
-        wordy = counts.sum() > 0.5 * len(codes)
-        for code in (
-            set(codes[-_TAIL:].tolist()) - {-1} if wordy else np.flatnonzero(counts)[:_TAIL]
-        ):
+        # Where words recur they are answers, as “Average” and “Media” may be.
+        recurring = counts[counts > 1].sum() > 0.3 * len(rows)
+        sought = cells.codes[rows[-10:]] if recurring else np.flatnonzero(counts)[-_TAIL:]
+        for code in set(sought.tolist()) - {-1}:
             word = cells.words[code]
             if recurring and (counts[code] > 1 or vocabulary.is_answer(word)):
                 continue
@@ -57,9 +59,8 @@ def _labelled_summaries(table: Table, body: Mask) -> Mask:
                 sure |= unlabelled & (cells.codes == code)
             elif counts[code] == 1 and says(word, "doubtful_summary"):
                 doubtful |= unlabelled & (cells.codes == code)
-        unlabelled &= cells.codes < 0
+        unlabelled &= ~cells.filled
     # The doubtful labels count among the last rows, if nothing but labelled rows follows.
-    rows = np.flatnonzero(body)
     last_plain = rows[~(sure | doubtful)[rows]].max(initial=-1)
     tail = rows[rows > last_plain]
     if len(tail) > 1 or (len(tail) == 1 and tail[0] > last_plain + 1):
@@ -105,7 +106,7 @@ def _notes(table: Table, body: Mask, typical: float) -> Mask:
     lonely = np.flatnonzero(body & (table.filled == 1))
     if typical < 3 or not len(lonely):
         return notes
-    for cells in table.columns[:_LABEL_COLUMNS]:
+    for cells in table.columns[:_NOTE_COLUMNS]:
         numeric = 2 * np.count_nonzero(cells.codes >= 0) < body.sum()
         for row in lonely[cells.codes[lonely] >= 0][-_TAIL:]:
             word = cells.words[cells.codes[row]]

@@ -102,7 +102,7 @@ def read_cells(draft: Draft, decimal: str, options: ImportOptions) -> None:
     if not cells.words:
         draft.values = cells.numbers if cells.filled.any() else None
         return
-    decimal = _decimal_mark(cells.words, decimal)
+    decimal = _decimal_mark(cells, decimal)
     if len(cells.words) > 4 * MOST_ANSWERS and not _are_numbers(cells, decimal):
         return
     absent, real = (
@@ -128,10 +128,13 @@ def read_cells(draft: Draft, decimal: str, options: ImportOptions) -> None:
         draft.give_values(values)
 
 
-def _decimal_mark(words: tuple[str, ...], usual: str) -> str:
-    """Beside a 1,5 in the same column, 1,234 is a fraction too."""
-    fraction = re.compile(r"[-−]?(\d*,(\d\d?|\d{4,})|0,\d+)")
-    return "," if any(fraction.fullmatch(word) for word in words[:500]) else usual
+def _decimal_mark(cells: Cells, usual: str) -> str:
+    """Beside a 1,5 in the same column, or beside a 2, 1,333 is a fraction and no thousand."""
+    other = "," if usual == "." else "."
+    fraction = re.compile(rf"[-−]?(\d*[{other}](\d\d?|\d{{4,}})|0[{other}]\d+)")
+    if any(fraction.fullmatch(word) for word in cells.words[:500]):
+        return other
+    return other if np.fmax.reduce(np.abs(cells.numbers[:5000])) < 100 else usual
 
 
 def _are_numbers(cells: Cells, decimal: str) -> bool:

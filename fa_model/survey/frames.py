@@ -13,6 +13,7 @@ from fa_model.reading.collector import Collector
 from fa_model.survey import ratings
 from fa_model.survey.dataset import Block, Column, Dataset, ResponseScale
 from fa_model.survey.draft import Draft
+from fa_model.survey.grouping import by_scale
 from fa_model.survey.headings import Heading
 from fa_model.survey.import_options import ImportOptions
 from fa_model.survey.knowledge import Platform
@@ -75,7 +76,7 @@ def _give_scales(items: list[Draft]) -> None:
         for rating in ratings.find(items).values()
         if all(v.is_integer() and ratings.LOWEST <= v <= ratings.HIGHEST for v in rating.tally)
     ]
-    for members in ratings.group(whole):
+    for members in by_scale(whole):
         points = {value for rating in members for value in rating.tally}
         for rating in members:
             rating.draft.scale = ResponseScale(min(points), max(points))

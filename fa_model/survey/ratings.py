@@ -1,13 +1,12 @@
-"""Finds the columns of numbers that share a rating scale, and the values that lie off it."""
+"""Tells ratings from other numbers, and the points of their scale from the values off it."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
-from fa_model import parallel, progress
+from fa_model import parallel
 from fa_model.arrays import Array
 from fa_model.survey.draft import Draft
 
@@ -16,7 +15,7 @@ Tally = Counter[float]
 LOWEST, HIGHEST = -5, 11  # the points that a rating scale may have
 _BIG_CODES = (66, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 8888, 9998, 9999, 99999, 999999)
 USUAL_CODES = frozenset({*range(-9, 0), *_BIG_CODES, *(-code for code in _BIG_CODES)})
-_FEW = 10  # an end of the scale may go unused if no more than this many chose the point before it
+_FEW = 5  # beyond an answer that so few gave, the next one may go unused by chance
 
 
 @dataclass
@@ -24,7 +23,6 @@ class Rating:
     draft: Draft
     tally: Tally
     span: tuple[float, float]  # of the whole numbers that could be points of a scale
-    firm: tuple[float, float]  # the same without its rarest ends
 
 
 def tally(values: Array) -> Tally | None:
@@ -54,7 +52,7 @@ def _rating(draft: Draft) -> Rating | None:
     if not counts:
         return None
     points = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
-    if points and points[0] < 0 and points[-1] > 1 - points[0]:  # no bipolar scale is so lopsided
+    if points and points[0] < 0 < points[-1] and not _straddles_zero(points):
         points = [point for point in points if point >= 0]
     total = sum(counts[point] for point in points)
     strays = sum(n for v, n in counts.items() if v not in points and v not in USUAL_CODES)
@@ -64,64 +62,12 @@ def _rating(draft: Draft) -> Rating | None:
     below = [point for point in points if point < 8]
     if len(below) > 1 and points[-1] <= 9 and below[-1] <= (6 if total >= 30 else 5):
         points = below
-    shares = np.cumsum([counts[point] for point in points])
-    rare = max(0.015 * total, total >= 20)
-    low = points[int(np.argmax(shares > rare))]
-    high = points[int(np.argmax(shares >= shares[-1] - rare))]
-    return Rating(draft, counts, (points[0], points[-1]), (min(low, high), max(low, high)))
+    return Rating(draft, counts, (points[0], points[-1]))
 
 
-def group(ratings: Sequence[Rating]) -> list[list[Rating]]:
-    """The ratings by scale, taking first the scale that most of them could be on."""
-    groups = []
-    left = list(ratings)
-    at_top = _pooled_tops(ratings)
-    while left:
-        progress.checkpoint()
-        spans = Counter(rating.span for rating in left)
-        options = []
-        for span in spans:
-            exact = [rating for rating in left if rating.span == span]
-            families = {rating.draft.family for rating in exact} - {""}
-            stems = {rating.draft.heading.stem for rating in exact} - {""}
-            members = [r for r in left if _fits(r, span, families, stems, at_top[r.draft])]
-            options.append((len(members) + len(exact) / 2, span, members))
-        members = max(options, key=lambda option: option[:2])[2]
-        groups.append(members)
-        taken = {rating.draft for rating in members}
-        left = [rating for rating in left if rating.draft not in taken]
-    return groups
-
-
-def _pooled_tops(ratings: Sequence[Rating]) -> dict[Draft, int]:
-    """How often the highest answer was given, over each run of neighbours with the same one."""
-    pooled = {}
-    for top, run in groupby(ratings, lambda rating: rating.span[1]):
-        members = list(run)
-        for rating in members:
-            pooled[rating.draft] = sum(r.tally[top] for r in (members if members[2:] else [rating]))
-    return pooled
-
-
-def _fits(
-    rating: Rating, span: tuple[float, float], families: set[str], stems: set[str], at_top: int
-) -> bool:
-    (low, high), (own_low, own_high) = span, rating.span
-    if rating.span == span or rating.draft.heading.stem in stems:
-        return True
-    kin = rating.draft.family in families
-    if rating.firm[0] < low - (kin and low == 1 and high > 3) or rating.firm[1] > high:
-        return False
-    few = max(min(_FEW, 0.4 * rating.tally.total()), 0.02 * rating.tally.total())
-    if own_high - own_low == 1 and high - low > 2 and not kin:  # two categories, such as a group
-        return False
-    if own_high == high - 1:
-        reaches_top = rating.tally[own_high] <= few * (5 if kin and own_high - own_low > 1 else 1)
-    else:
-        reaches_top = own_high >= high or at_top <= few
-    near = kin and own_low - low == 1 and (own_high >= high or rating.tally[own_low] <= few)
-    reaches_bottom = own_low <= low or low >= 1 or own_low > 1 or near
-    return reaches_top and (reaches_bottom or rating.tally[own_low] <= few)
+def _straddles_zero(points: list[float]) -> bool:
+    """Whether the negative values could be one side of a scale such as −3 … 3."""
+    return points[-1] <= -LOWEST and (0 in points or -points[0] >= points[-1])
 
 
 def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float], list[float]]:
@@ -131,15 +77,16 @@ def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float],
     """
     whole = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
     points = _main_run(whole, counts)
-    top = points[-1]
-    if points[0] < 0 and top > 1 - points[0]:
+    depth, top = -points[0], points[-1]
+    may_be_bipolar = 0 < depth < top and _straddles_zero(points) and top - depth < 4
+    tapering = depth > 1 and counts[-depth] < counts[1 - depth] and 7 * counts[-1] > counts[0]
+    if 0 < depth < top and not (may_be_bipolar and top - depth == 1 and tapering):
         points = [point for point in points if point >= 0]
-    elif points[0] < 0 < top and 0 not in counts and top != -points[0]:
-        points = [point for point in points if point > 0]
     points = _without_rare_ends(points, counts)
     off = sorted(counts.keys() - {*points, *vouched})
-    # Next to 0 on a short scale, −1 may be the lowest answer that anyone gave.
-    sure = [v for v in off if v in USUAL_CODES and not (v > -3 and points[0] == 0 > v and top < 4)]
+    # Beside 0 … 3, a −1 may be a code, or the lowest answer that anyone gave on −3 … 3.
+    lowest_answers = range(-int(depth), 0) if may_be_bipolar and (depth > 1 or top < 4) else ()
+    sure = [value for value in off if value in USUAL_CODES and value not in lowest_answers]
     points += [v for v in vouched if v in counts and points[0] - 2 <= v <= points[-1] + 2]
     return sorted(set(points)), sure, [value for value in off if value not in sure]
 
@@ -158,7 +105,7 @@ def _without_rare_ends(points: list[float], counts: Tally) -> list[float]:
         usual = points[-1] in (5, 7, 9)  # such scales start at 1 far more often than at 0
         if usual and (share < 0.02 or (share < 0.05 and beside < 0.25)):
             return points[1:]
-        if share < 0.005 or (share < 0.03 and beside < 0.08):
+        if share < 0.005 or (share < 0.02 and beside < 0.08):
             return points[1:]
     return points
 
@@ -173,7 +120,7 @@ def _main_run(whole: list[float], counts: Tally) -> list[float]:
             beyond = side[place:]
             mirrored = value < 0 and -value in whole and max(whole) <= 1 - min(beyond)
             gap = abs(value - last) > 1 and not mirrored
-            if gap and (counts[last] > _FEW / 2 or abs(value - last) > 2):
+            if gap and (counts[last] > _FEW or abs(value - last) > 2):
                 coded = set(beyond) <= {7, 8, 9} or value <= 0
                 if coded or sum(counts[v] for v in beyond) < 0.05 * counts.total():
                     break

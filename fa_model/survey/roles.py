@@ -35,7 +35,7 @@ def assign_roles(
         progress.checkpoint()
         in_family = bool(draft.family) and families[draft.family] >= 3
         roles = [role for role, names in platform.roles.items() if platform_match(draft, names)]
-        if draft in rated:
+        if draft in rated or (draft.heading.stem and in_family and not draft.cells.words):
             amid = {draft.number - 1, draft.number + 1} <= rated_numbers
             roles += _rating_roles(draft, in_family=in_family, amid=amid)
         else:

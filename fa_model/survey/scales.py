@@ -9,6 +9,7 @@ from fa_model import progress
 from fa_model.survey import ratings, vocabulary
 from fa_model.survey.dataset import ResponseScale
 from fa_model.survey.draft import Draft
+from fa_model.survey.grouping import by_scale
 from fa_model.survey.import_options import ImportOptions
 from fa_model.survey.roles import header_roles
 
@@ -42,7 +43,7 @@ def find_scales(
     real = {code for code in options.real_answers if not isinstance(code, str)}
     numeric = [d for d in drafts if d.values is not None and d.scale_group is None]
     candidates = [found[draft] for draft in numeric if draft in found and not draft.role]
-    groups = [core([rating.draft for rating in members]) for members in ratings.group(candidates)]
+    groups = [core([rating.draft for rating in members]) for members in by_scale(candidates)]
     placed = {draft for members in groups for draft in members}
     apart = [[d] for d in numeric if d in found and d not in placed and d.role in _ANSWERED]
     for members in [*groups, *apart]:
@@ -60,6 +61,11 @@ def find_scales(
 
 def core(group: list[Draft]) -> list[Draft]:
     """Without the odd columns that have a questionnaire's range only by chance."""
+    # A follow-up question that few were asked would cost the block most of its respondents.
+    answered = {d: np.count_nonzero(d.cells.filled) for d in group if not d.family}
+    if len(answered) >= FEWEST_ITEMS:
+        least = np.median(list(answered.values())) / 2
+        group = [draft for draft in group if answered.get(draft, least) >= least]
     runs: list[list[Draft]] = []
     for draft in group:
         if not runs or draft.number - runs[-1][-1].number > 2:  # it may hold an attention check

@@ -13,7 +13,7 @@ Strongly disagree|Disagree|Somewhat disagree|Neutral|Somewhat agree|Agree|Strong
 Disagree strongly|Disagree a little|Neutral; no opinion|Agree a little|Agree strongly
 I strongly disagree|I disagree|Undecided|I agree|I strongly agree
 Do not agree at all|Do not agree|Agree|Completely agree
-Very Inaccurate|Moderately Inaccurate|Neither Accurate Nor Inaccurate|Moderately Accurate|Very Accurate
+Very Inaccurate|Moderately Inaccurate|Neither Accurate Nor Inaccurate|Accurate|Very Accurate
 Not at all interested|Not so interested|Somewhat intrested|Very interested|Extremely interesed
 Not at all|A little|Moderately|Quite a bit|Extremely
 Very slightly or not at all|A little|Moderately|Quite a bit|Extremely
@@ -39,11 +39,11 @@ Stimme überhaupt nicht zu|Stimme eher nicht zu|Teils/teils|Stimme eher zu|Stimm
 Lehne stark ab|Lehne ab|Weder noch|Stimme zu|Stimme stark zu
 sehr unzufrieden|eher unzufrieden|eher zufrieden|sehr zufrieden
 gar nicht|wenig|mittelmäßig|ziemlich|sehr
-Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Totalmente de acuerdo
+Totalmente en desacuerdo|En desacuerdo|Ni de acuerdo ni en desacuerdo|De acuerdo|Muy de acuerdo
 Nada importante|Poco importante|Algo importante|Bastante importante|Muy importante
 Nunca|Casi nunca|A veces|Casi siempre|Siempre
 Muy insatisfecho|Insatisfecho|Satisfecho|Muy satisfecho
-Pas du tout d'accord|Plutôt pas d'accord|Ni d'accord ni pas d'accord|Plutôt d’accord|Tout à fait d'accord
+Pas du tout d'accord|Plutôt pas d'accord|Ni l'un ni l'autre|Plutôt d’accord|Tout à fait d'accord
 Fortement en désaccord|En désaccord|Neutre|D'accord|Fortement d'accord
 Pas du tout satisfait|Peu satisfait|Assez satisfait|Très satisfait
 Jamais|Rarement|Parfois|Souvent|Toujours

@@ -18,7 +18,7 @@ from fa_model.survey import (
     reread,
     select_items,
 )
-from tests.samples import EXAMPLES, bfi
+from tests.samples import EXAMPLES, bfi, simulate
 from tests.survey.files import analysed, as_text, names, opened, ratings, write_xlsx
 
 ANSWERS = ratings()
@@ -51,6 +51,12 @@ def test_a_respondent_called_max_or_rated_average_is_no_summary():
     assert_array_equal(analysed(opened(["Name", "Health", *names(6)], *rows)), ANSWERS)
 
 
+def test_thirds_with_a_decimal_comma_are_no_thousands():
+    means = (ratings(high=12) / 3 + 1).round(3)
+    rows = [[f"{mean:g}".replace(".", ",") for mean in row] for row in means]
+    assert_array_equal(analysed(opened(names(6), *rows)), means)
+
+
 def test_the_header_row_can_be_chosen():
     data = opened(list("abcdef"), [], names(6), *ANSWERS, header_row=3)
     assert select_items(data, None) == tuple(names(6))
@@ -74,6 +80,15 @@ def test_an_item_whose_top_answer_is_unused_stays_in_its_block():
     data = opened(["calm", "tense", "glad", "sad", "keen", "dull"], *answers)
     assert_array_equal(analysed(data), answers)
     assert data.by_name["sad"].scale.high == 5
+
+
+@pytest.mark.parametrize(("low", "high"), [(1, 5), (1, 7), (0, 4), (0, 10), (-3, 3)])
+@pytest.mark.parametrize("shift", [-0.8, 0, 0.8])
+def test_skewed_items_of_one_scale_stay_together(low, high, shift):
+    scores = simulate(np.full((12, 1), 0.6), 150, seed=high) + shift + np.linspace(-0.6, 0.6, 12)
+    answers = low + np.digitize(scores, np.linspace(-1.8, 1.8, high - low))
+    data = opened([f"{letter}ness" for letter in "abcdefghijkl"], *answers)
+    assert_array_equal(data.answers(data.blocks[0].items), answers)
 
 
 def test_an_unnamed_total_of_test_scores_is_left_out():
