@@ -1,40 +1,48 @@
 """The colours and the few style rules of the window, light and dark."""
 
-from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QColor, QFont, QPalette
 from PySide6.QtWidgets import QApplication
 
+from fa_model.report.figure import ON_WHITE
 
-@dataclass(frozen=True)
-class Colours:
-    window: str
-    paper: str
-    ink: str
-    muted: str
-    faint: str
-    positive: str  # also the accent
-    negative: str
-    highlight: str
 
-    def mix(self, name: str, strength: float) -> QColor:
-        """A colour thinned towards the paper."""
-        colour = QColor(getattr(self, name))
-        colour.setAlphaF(strength)
-        return colour
+class Colours(NamedTuple):
+    window: QColor
+    paper: QColor
+    ink: QColor
+    muted: QColor
+    faint: QColor
+    positive: QColor  # also the accent
+    negative: QColor
+    highlight: QColor
 
-    def shade(self, value: float, most: float = 0.62) -> QColor:
-        """The diverging scale. `most` keeps text on it readable."""
-        return self.mix("negative" if value < 0 else "positive", most * min(abs(value), 1) ** 1.4)
+    def shade(self, value: float) -> QColor:
+        """The diverging scale, pale enough at its ends to carry text."""
+        return thinned(
+            self.negative if value < 0 else self.positive, 0.62 * min(abs(value), 1) ** 1.4
+        )
 
 
 LIGHT = Colours(
-    "#f1f3f6", "#ffffff", "#1d2430", "#5d6675", "#d5dae1", "#2468b4", "#c8601a", "#f2c230"
+    window=QColor("#f1f3f6"),
+    paper=QColor("#ffffff"),
+    highlight=QColor("#f2c230"),
+    **{name: QColor(colour) for name, colour in ON_WHITE.items()},
 )
 DARK = Colours(
-    "#191c21", "#23272e", "#e6e9ee", "#9ba4b2", "#3d444f", "#5c9fe8", "#eb914a", "#d9b23a"
+    window=QColor("#191c21"),
+    paper=QColor("#23272e"),
+    ink=QColor("#e6e9ee"),
+    muted=QColor("#9ba4b2"),
+    faint=QColor("#3d444f"),
+    positive=QColor("#5c9fe8"),
+    negative=QColor("#eb914a"),
+    highlight=QColor("#d9b23a"),
 )
+_current = LIGHT
 
 _RULES = """
 QToolBar {{ background: {window}; border: none; padding: 4px 8px; spacing: 2px; }}
@@ -82,13 +90,20 @@ QToolButton#primary::menu-button {{ border: none; border-left: 1px solid {paper}
 
 
 def colours() -> Colours:
-    return DARK if QApplication.palette().window().color().lightness() < 128 else LIGHT
+    return _current
+
+
+def thinned(colour: QColor, opacity: float) -> QColor:
+    colour = QColor(colour)
+    colour.setAlphaF(opacity)
+    return colour
 
 
 def apply(app: QApplication, dark: bool) -> None:
-    chosen = DARK if dark else LIGHT
+    global _current
+    chosen = _current = DARK if dark else LIGHT
     role = QPalette.ColorRole
-    palette = QPalette(QColor("#343a44" if dark else "#f7f8fa"), QColor(chosen.window))
+    palette = QPalette(QColor("#343a44" if dark else "#f7f8fa"), chosen.window)
     texts = [role.WindowText, role.Text, role.ButtonText, role.ToolTipText]
     for colour, roles in [
         (chosen.ink, texts),
@@ -98,13 +113,13 @@ def apply(app: QApplication, dark: bool) -> None:
         (chosen.muted, [role.PlaceholderText]),
     ]:
         for each in roles:
-            palette.setColor(each, QColor(colour))
+            palette.setColor(each, colour)
     for each in texts:
-        palette.setColor(QPalette.ColorGroup.Disabled, each, chosen.mix("ink", 0.4))
+        palette.setColor(QPalette.ColorGroup.Disabled, each, thinned(chosen.ink, 0.4))
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(_RULES.format(**asdict(chosen)))
+    app.setStyleSheet(_RULES.format(**{name: c.name() for name, c in chosen._asdict().items()}))
 
 
 def choose(appearance: str) -> None:

@@ -260,4 +260,4 @@ class Veil(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), theme.colours().mix("paper", 0.65))
+            painter.fillRect(self.rect(), theme.thinned(theme.colours().paper, 0.65))

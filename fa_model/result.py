@@ -14,6 +14,7 @@ from fa_model.extraction import Extraction
 from fa_model.fit import Fit, srmr
 from fa_model.notices import Fix, InputError, Notice
 from fa_model.options import FactorLabels, Options
+from fa_model.parallel import one_blas_thread
 from fa_model.phrases import counted, decimal
 from fa_model.rotation import Rotated
 from fa_model.scores.factor_scores import determinacy, factor_scores, score_weights
@@ -162,6 +163,7 @@ class Result:
     # How well it fits
 
     @property
+    @one_blas_thread()
     def residuals(self) -> Array:
         """Observed less reproduced correlations, with zeros on the diagonal."""
         residuals = self.analysis.matrix - self.unrotated @ self.unrotated.T
@@ -186,12 +188,14 @@ class Result:
     # Scores and scales
 
     @cached_property
+    @one_blas_thread()
     def score_weights(self) -> Array:
         # Components are exact sums of the items, which the regression weights give.
         method = "regression" if self.options.method == "pca" else self.options.score_method
         return score_weights(self.analysis.matrix, self.rotated, self.specific_shares, method)
 
     @property
+    @one_blas_thread()
     def determinacy(self) -> pd.Series:
         values = determinacy(self.analysis.matrix, self.rotated, self.score_weights)
         return pd.Series(values, self.factor_names, name="determinacy")

@@ -117,9 +117,7 @@ class Marks(pg.GraphicsObject):
 def heat_image(values: Array) -> QImage:
     """One pixel a cell, for values from −1 to 1."""
     colours = theme.colours()
-    ends = np.array(
-        [pg.colorTuple(QColor(c)) for c in (colours.positive, colours.negative)], np.uint8
-    )
+    ends = np.array([c.getRgb() for c in (colours.positive, colours.negative)], np.uint8)
     pixels = ends[(values < 0).astype(int)]
     pixels[..., 3] = 255 * np.minimum(np.abs(np.nan_to_num(values)), 1)
     rows, columns = values.shape
@@ -127,7 +125,7 @@ def heat_image(values: Array) -> QImage:
 
 
 def _colour(name: str) -> QColor:
-    return QColor(getattr(theme.colours(), name))
+    return getattr(theme.colours(), name)
 
 
 def _font(painter: QPainter, points: float) -> QFont:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QGraphicsScene, QGraphicsSimpleTextItem
 
 from fa_gui import theme
@@ -38,7 +38,7 @@ class Plot:
         self.narrow, self.square = narrow, panel.square
         self.title.setText(panel.title)
         self.title.setFont(theme.tabular(font, bold=True))
-        self.title.setBrush(QColor(theme.colours().ink))
+        self.title.setBrush(theme.colours().ink)
         self.box.invertY(panel.y.limits[0] > panel.y.limits[1])
         self.box.setRange(xRange=panel.x.limits, yRange=sorted(panel.y.limits), padding=0)
         self.left.draw(panel.y, font)
@@ -48,6 +48,7 @@ class Plot:
     def place(self, area: QRectF) -> None:
         """`area` is for the marks; the axes and title go around it."""
         self.box.setGeometry(area)
+        self.box.updateMatrix()  # now, not while painting, which would ask for a second paint
         left, bottom = self.left.depth, self.bottom.depth
         self.left.setGeometry(QRectF(area.left() - left, area.top(), left, area.height()))
         self.bottom.setGeometry(QRectF(area.left(), area.bottom(), area.width(), bottom))
@@ -77,7 +78,7 @@ class _Axis(pg.AxisItem):
         self.setOpacity(axis.visible)
         self.setTextPen(colours.ink if axis.ticks else colours.muted)
         self.setTicks(None if axis.ticks is None else [list(axis.ticks)])
-        self.setLabel(html.escape(axis.label) or None, color=colours.muted)
+        self.setLabel(html.escape(axis.label) or None, color=colours.muted.name())
         texts = [text for _, text in axis.ticks or [(0, "−0.0")]]
         longest = max(map(QFontMetrics(font).horizontalAdvance, texts))
         lengthwise = axis.upright or self.orientation == "left"

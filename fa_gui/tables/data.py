@@ -108,7 +108,7 @@ class DataTable(Grid):
             self.write(painter, box, text, LEFT if source.values is None else RIGHT)
         elif source.values is not None:
             if source.name in self._items:
-                painter.fillRect(box.adjusted(1, 1, -1, -1), colours.mix("negative", 0.3))
+                painter.fillRect(box.adjusted(1, 1, -1, -1), theme.thinned(colours.negative, 0.3))
             self.write(painter, box, "–", RIGHT)
 
     def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:

@@ -24,9 +24,11 @@ from fa_gui import theme
 from fa_gui.widgets import tip
 
 HORIZONTAL, VERTICAL = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
+# As plain numbers, which cross into Qt several times faster than its flags do.
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
+LEFT = Qt.AlignmentFlag.AlignLeft.value | _MIDDLE
+RIGHT = Qt.AlignmentFlag.AlignRight.value | _MIDDLE
+CENTRE = Qt.AlignmentFlag.AlignHCenter.value | _MIDDLE
 PADDING = 6
 
 Index = QModelIndex | QPersistentModelIndex
@@ -95,14 +97,14 @@ class Grid(QTableView):
         columns = {k for part in parts for k in range(part.left(), part.right() + 1)}
         return sorted(rows), sorted(columns)
 
-    def write(self, painter: QPainter, box: QRect, text: str, align: Qt.AlignmentFlag) -> None:
+    def write(self, painter: QPainter, box: QRect, text: str, align: int) -> None:
         inner = box.adjusted(PADDING, 0, -PADDING, 0)
         if align == LEFT:
             one_line = " ".join(text[:300].split())
             text = painter.fontMetrics().elidedText(
                 one_line, Qt.TextElideMode.ElideRight, inner.width()
             )
-        painter.drawText(inner, align | Qt.TextFlag.TextDontClip, text)
+        painter.drawText(inner, align, text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -122,7 +124,11 @@ class Grid(QTableView):
             self._paint_selection(painter)
 
     def clear_if_sticky(self, painter: QPainter, box: QRect, column: int) -> None:
-        if box.x() != self.columnViewportPosition(column):
+        if (
+            self.sticky
+            and column == self.shape[1] - 1
+            and box.x() != self.columnViewportPosition(column)
+        ):
             painter.fillRect(box, theme.colours().paper)
             painter.fillRect(box.x(), box.y(), 1, box.height(), theme.colours().faint)
 
@@ -147,8 +153,8 @@ class Grid(QTableView):
 
     def _paint_selection(self, painter: QPainter) -> None:
         colours, selection = theme.colours(), self.selectionModel().selection()
-        painter.setPen(colours.mix("positive", 1 if self.hasFocus() else 0.55))
-        painter.setBrush(colours.mix("positive", 0.1))
+        painter.setPen(theme.thinned(colours.positive, 1 if self.hasFocus() else 0.55))
+        painter.setBrush(theme.thinned(colours.positive, 0.1))
         for k in range(selection.count()):
             part = selection.at(k)
             box = self.visualRect(part.topLeft()).united(self.visualRect(part.bottomRight()))

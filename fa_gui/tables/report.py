@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import groupby
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, Qt, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
@@ -50,23 +50,23 @@ class ReportTable(Grid):
         rows = [k for k, row in enumerate(table.rows) if row.key in keys]
         # After a drop the selection rests on the next row, ready for another.
         self._select(rows or [min(current, len(table.rows) - 1)] * bool(keys))
-        self.updateGeometries()
+        self.executeDelayedItemsLayout()
         for bar, position in zip(bars, positions, strict=True):
             bar.setValue(position)
 
-    def emphasise(self, key: object) -> None:
+    def emphasise(self, key: int) -> None:
         """Mark the row with this key and scroll to it, as soon as there is one."""
-        if key != self.emphasised:
-            self.emphasised = None
-        for k, row in enumerate(self.table.rows):
-            if row.key == key != self.emphasised:
-                self.emphasised = key
-                across = self.horizontalScrollBar().value()
-                if not 0 <= self.rowViewportPosition(k) <= self.viewport().height() - 2 * self.line:
-                    self.scrollTo(self.model().index(k, 0), self.ScrollHint.PositionAtCenter)
-                self.horizontalScrollBar().setValue(across)
+        keys = [row.key for row in self.table.rows]
+        wanted = key if key in keys else None
+        if wanted == self.emphasised:
+            return
+        self.emphasised = wanted
         self.viewport().update()
         self.side.viewport().update()
+        room = self.viewport().height() - 2 * self.line
+        if key in keys and not 0 <= self.rowViewportPosition(row := keys.index(key)) <= room:
+            column = max(self.columnAt(0), 0)
+            self.scrollTo(self.model().index(row, column), self.ScrollHint.PositionAtCenter)
 
     def full_height(self) -> int:
         return self.top.minimumHeight() + self.side.length()
@@ -123,8 +123,8 @@ class ReportTable(Grid):
         if cell.shade:
             painter.fillRect(inner, colours.shade(cell.shade))
         if cell.marked:
-            painter.setPen(QPen(colours.mix("highlight", 1), 2))
-            painter.setBrush(colours.mix("highlight", 0 if cell.shade else 0.3))
+            painter.setPen(QPen(colours.highlight, 2))
+            painter.setBrush(theme.thinned(colours.highlight, 0 if cell.shade else 0.3))
             painter.drawRect(inner.adjusted(1, 1, -1, -1))
         if column in self._spans and column == self._spans[column][0]:
             painter.fillRect(box.x(), box.y(), 1, box.height(), colours.muted)
@@ -144,14 +144,14 @@ class ReportTable(Grid):
         cell, colours, line = self.cell(row, -1), theme.colours(), self.table.rows[row]
         self._paint_row(painter, box, row)
         if self.selectionModel().isSelected(self.model().index(row, 0)):
-            painter.fillRect(box, colours.mix("positive", 0.18))
+            painter.fillRect(box, theme.thinned(colours.positive, 0.18))
         if cell.marked:
             painter.fillRect(box.adjusted(0, 1, 3 - box.width(), 0), colours.highlight)
         if cell.badge:
             painter.setFont(self.plain)
             pill = box.adjusted(0, 2, -3, -1)
             pill.setLeft(pill.right() - painter.fontMetrics().horizontalAdvance(cell.badge) - 8)
-            painter.fillRect(pill, colours.mix("highlight", 0.35))
+            painter.fillRect(pill, theme.thinned(colours.highlight, 0.35))
             painter.setPen(colours.ink)
             painter.drawText(pill, CENTRE, cell.badge)
             box = box.adjusted(0, 0, -pill.width(), 0)
@@ -167,7 +167,7 @@ class ReportTable(Grid):
         elif line.kind == "summary":
             painter.fillRect(box.x(), box.y(), box.width(), 1, colours.muted)
         elif line.key is not None and line.key == self.emphasised:
-            painter.fillRect(box, colours.mix("positive", 0.2))
+            painter.fillRect(box, theme.thinned(colours.positive, 0.2))
 
     def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:
         colours, heading = theme.colours(), self.table.headings[column + 1]
@@ -259,9 +259,11 @@ class ReportTable(Grid):
         stub = min(stub, max(room - sum(others), _NARROWEST_STUB))
         slack = max(-3, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
         self.side.setFixedWidth(stub)
-        for column, width in enumerate(others):
-            self.setColumnWidth(column, width + slack)
+        with QSignalBlocker(self.top):  # or Qt would paint everything a second time
+            for column, width in enumerate(others):
+                self.setColumnWidth(column, width + slack)
         self.updateGeometries()
+        self.viewport().update()
 
     def _select(self, rows: list[int]) -> None:
         model, selection = self.model(), QItemSelection()

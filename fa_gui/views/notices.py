@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from fa_gui.document import Document
@@ -53,8 +53,11 @@ class NoticeBar(QWidget):
             shown = self.notices[: _MOST if self._expanded else _AT_REST]
             clear(self._rows)
             for notice in shown:
-                self._rows.addWidget(self._row(notice, last=notice is shown[-1]))
+                self._rows.addWidget(frame := self._row(notice, last=notice is shown[-1]))
+                frame.show()
             self.setVisible(bool(shown))
+            # Make room at once, so that the result is painted once and at its final size.
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _row(self, notice: Notice, last: bool) -> QWidget:
         document = self._document

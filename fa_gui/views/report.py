@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QTimer, QUrl, Signal
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage, QTextDocument
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QStackedWidget, QTextBrowser
 
@@ -13,7 +13,7 @@ from fa_model.report import syntax
 from fa_model.report.sections import Report
 from fa_model.result import Result
 from fa_model.stability import Stability
-from fa_model.writing.html import paper_html
+from fa_model.writing.html import SEAM, paper_html
 
 _CODE: dict[str, Callable[[Result], str]] = {
     "script": syntax.python_script,
@@ -33,6 +33,7 @@ class ReportView(Page):
         self.paper = having(QTextBrowser(), openLinks=False, maximumWidth=_PAGE_WIDTH)
         self.paper.setAccessibleName("Preview of the Word report")
         self.paper.setStyleSheet("QTextBrowser { background: white; color: black }")  # a page
+        self.paper.setUndoRedoEnabled(False)
         self.paper.document().setDocumentMargin(36)
         self.code = having(
             QPlainTextEdit(), readOnly=True, tabChangesFocus=True, maximumWidth=_PAGE_WIDTH
@@ -49,6 +50,10 @@ class ReportView(Page):
         centred = row(None, self._stack, None)
         centred.setStretch(1, 100)
         self.setLayout(column(row(self.mode, None, self.copy, self.save), centred))
+        self._pieces: list[str] = []
+        self._position = 0  # where the reader was, until the new report is that long
+        self._typesetter = QTimer(self)
+        self._typesetter.timeout.connect(self._typeset)
         self.query = document.query(self, "Writing the report")
         self.query.changed.connect(self._show)
         self.mode.picked.connect(self.sync)
@@ -62,8 +67,11 @@ class ReportView(Page):
         kind, document = self.mode.value, self.document
         runs = document.runs.finished()(result)
         report = Report(result, Stability(**runs), document.study.pinned, document.max_factors)
+        ratio = self.devicePixelRatioF()
         key = result, kind, tuple(runs.values()), report.max_factors
-        self.query.ask(key, lambda _: _CODE[kind](result) if kind in _CODE else _preview(report))
+        self.query.ask(
+            key, lambda _: _CODE[kind](result) if kind in _CODE else _preview(report, ratio)
+        )
 
     def _show(self) -> None:
         query = self.query
@@ -71,17 +79,26 @@ class ReportView(Page):
             self.code.setPlainText(query.problem.message if query.problem else query.value or "")
             self._stack.setCurrentWidget(self.code)
         elif query.fresh:
-            html, images = query.value
-            position = self.paper.verticalScrollBar().value()
+            self._pieces, images = list(query.value[0]), query.value[1]
+            self._position = self.paper.verticalScrollBar().value()
             self.paper.clear()  # and with it the images of the last report
             for name, image in images.items():
-                self.paper.document().addResource(
-                    QTextDocument.ResourceType.ImageResource, QUrl(name), image
-                )
-            self.paper.setHtml(html)
-            self.paper.verticalScrollBar().setValue(position)
+                kind = QTextDocument.ResourceType.ImageResource
+                self.paper.document().addResource(kind, QUrl(name), image)
             self._stack.setCurrentWidget(self.paper)
+            self._typesetter.start()
         self._dim()
+
+    def _typeset(self) -> None:
+        """A piece at a time, because laying out a whole long report would stall the window."""
+        bar = self.paper.verticalScrollBar()
+        position = self._position or bar.value()
+        self.paper.append(self._pieces.pop(0))
+        bar.setValue(position)
+        if bar.value() == position:
+            self._position = 0
+        if not self._pieces:
+            self._typesetter.stop()
 
     def _dim(self) -> None:
         stale = self.document.stale or not (self.query.fresh or self.query.problem)
@@ -93,6 +110,6 @@ class ReportView(Page):
         QGuiApplication.clipboard().setText(self.code.toPlainText())
 
 
-def _preview(report: Report) -> tuple[str, dict[str, QImage]]:
-    html, images = paper_html(report)
-    return html, {name: QImage.fromData(png) for name, png in images.items()}
+def _preview(report: Report, pixel_ratio: float) -> tuple[list[str], dict[str, QImage]]:
+    html, images = paper_html(report, pixel_ratio)
+    return html.split(SEAM), {name: QImage.fromData(png) for name, png in images.items()}

@@ -27,7 +27,8 @@ class SolutionView(Page):
         self._build_loadings()
         self._build_choice()
         left = split("loadings", {self.loadings: 430, self.correlations: 170}, vertical=True)
-        right = split("choice", {self.chart: 300, self.tests: 300}, vertical=True)
+        right = split("choice", {self.chart: 270, self.tests: 300}, vertical=True)
+        right.setStretchFactor(1, 1)  # a notice that comes and goes must not move the LR rows
         self.setLayout(column(split("solution", {left: 610, right: 480})))
         for query in (self._scree, self._tests, self._criteria):
             query.changed.connect(self._show_choice)

@@ -15,7 +15,7 @@ Colour = Literal["ink", "muted", "faint", "positive", "negative"]
 # Blue against orange stays distinct under every common colour blindness.
 ON_WHITE: dict[Colour, str] = {
     "ink": "#1d2430",
-    "muted": "#6b7482",
+    "muted": "#5d6675",
     "faint": "#d5dae1",
     "positive": "#2468b4",
     "negative": "#c8601a",

@@ -12,7 +12,7 @@ from fa_model import extraction, progress
 from fa_model.analysis import Analysis, rotate_as
 from fa_model.fit import Fit
 from fa_model.options import SIMULATIONS
-from fa_model.parallel import map_parallel
+from fa_model.parallel import map_parallel, one_blas_thread
 from fa_model.phrases import counted
 from fa_model.retention import empirical_kaiser, hull, kaiser, velicer_map
 from fa_model.solution.grouping import thin_factors
@@ -128,6 +128,7 @@ class FactorChoice:
         )
 
     @cached_property
+    @one_blas_thread()
     def suggestions(self) -> dict[str, int | None]:
         """Each criterion's q, or None where it is not reached or not valid."""
         analysis, correlations = self.analysis, self.analysis.correlations
@@ -136,7 +137,7 @@ class FactorChoice:
             "parallel_reduced": analysis.parallel(reduced=True).factors,
             "empirical_kaiser": empirical_kaiser(correlations),
             "map": analysis.cached("map", lambda: velicer_map(correlations)),
-            "hull": self._hull(),
+            "hull": analysis.cached(("hull", analysis.options.seed), self._hull),
             "kaiser": kaiser(correlations),
             **lr_rules(self.candidates, len(analysis.items)),
         }

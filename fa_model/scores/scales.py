@@ -8,6 +8,7 @@ import numpy as np
 from fa_model.analysis import FEWEST_ITEMS, Analysis
 from fa_model.arrays import Array
 from fa_model.extraction import extract
+from fa_model.parallel import one_blas_thread
 from fa_model.solution.grouping import Grouping
 
 
@@ -28,6 +29,7 @@ class Scale:
         return tuple(item for item, x in zip(self.items, self.loadings, strict=True) if x < 0)
 
 
+@one_blas_thread()
 def build_scales(
     analysis: Analysis, loadings: Array, grouping: Grouping, names: Sequence[str]
 ) -> tuple[Scale, ...]:

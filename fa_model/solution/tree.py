@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from fa_model.arrays import Array
-from fa_model.parallel import map_parallel
+from fa_model.parallel import map_parallel, one_blas_thread
 from fa_model.result import Result, solve
 from fa_model.scores.factor_scores import score_weights
 
@@ -19,6 +19,7 @@ class FactorTree:
     links: tuple[Array, ...]  # correlations of each level's factors with the next level's
 
 
+@one_blas_thread()
 def factor_tree(result: Result) -> FactorTree:
     """From one factor to two past `result`.
 
