@@ -21,22 +21,24 @@ from fa_model.survey.matrix import read_matrix
 from fa_model.survey.roles import assign_roles
 
 
-def from_frame(frame: pd.DataFrame, *, n: int | None = None) -> Dataset:
-    """Its numeric columns are the items. A matrix of correlations or covariances needs `n`."""
-    names = [str(name) for name in frame.columns]
+def from_frame(frame: pd.DataFrame, *, n: int | None = None, scales: bool = True) -> Dataset:
+    """Its numeric columns are the items. A matrix of correlations or covariances needs `n`.
+
+    `scales=False` saves finding the ratings' response scales, which only reverse scoring needs.
+    """
+    names = [str(name) for name in frame.columns.tolist()]
     if repeated := [name for name, count in Counter(names).items() if count > 1]:
         raise InputError(f"More than one column is called {listing(repeated)}.", items=repeated)
     if frame.empty:
         raise InputError("The data is empty.")
     options = ImportOptions(n=n)
-    drafts = [
-        _draft(number, name, frame.iloc[:, number - 1]) for number, name in enumerate(names, 1)
-    ]
+    drafts = _drafts(frame, names)
     items = [draft for draft in drafts if draft.values is not None]
     if matrix := _as_matrix(items, options):
         return matrix
     assign_roles([draft for draft in drafts if draft.values is None], (), Platform(), options)
-    _give_scales(items)
+    if scales:
+        _give_scales(items)
     size = counted(len(items), "item")
     return Dataset(
         tuple(draft.finish() for draft in drafts),
@@ -48,15 +50,25 @@ def from_frame(frame: pd.DataFrame, *, n: int | None = None) -> Dataset:
     )
 
 
-def _draft(number: int, name: str, series: pd.Series) -> Draft:
-    heading = Heading(name, name)
-    if series.dtype.kind in "biuf":
-        values = series.to_numpy(float, copy=True, na_value=np.nan)
-        cells = Cells(values, np.broadcast_to(np.int8(-1), len(values)))
-        return Draft(number, heading, cells, role="item", values=values)
-    collector = Collector()
-    collector.add_columns([series.to_numpy(object, na_value=None)], len(series))
-    return Draft(number, heading, collector.finish()[0])
+def _drafts(frame: pd.DataFrame, names: list[str]) -> list[Draft]:
+    numeric = [dtype.kind in "biuf" for dtype in frame.dtypes.tolist()]
+    numbers = frame if all(numeric) else frame.iloc[:, numeric]
+    # A copy, so that later edits to the frame cannot reach a result.
+    columns = iter(np.asfortranarray(numbers.to_numpy(float, copy=True, na_value=np.nan)).T)
+    no_words = np.broadcast_to(np.int8(-1), len(frame))
+    drafts = []
+    for index, name in enumerate(names):
+        heading = Heading(name, name)
+        if numeric[index]:
+            cells = Cells(next(columns), no_words)
+            drafts.append(Draft(index + 1, heading, cells, role="item", values=cells.numbers))
+        else:
+            collector = Collector()
+            collector.add_columns(
+                [frame.iloc[:, index].to_numpy(object, na_value=None)], len(frame)
+            )
+            drafts.append(Draft(index + 1, heading, collector.finish()[0]))
+    return drafts
 
 
 def _as_matrix(items: list[Draft], options: ImportOptions) -> Dataset | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fa_model import progress
+from fa_model import parallel, progress
 from fa_model.arrays import Indices, Mask
 from fa_model.notices import Fix, InputError, Notice, Severity
 from fa_model.phrases import counted, listing
@@ -25,6 +25,7 @@ from fa_model.survey.worded import code_answers
 _STEP = "Understanding the answers"
 
 
+@parallel.one_blas_thread()
 def interpret(table: Table, options: ImportOptions) -> Dataset:
     progress.report(_STEP)
     if not table.filled.any():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fa_model import parallel
+from fa_model import parallel, progress
 from fa_model.arrays import Array
 from fa_model.survey.draft import Draft
 
@@ -15,6 +15,7 @@ Tally = Counter[float]
 LOWEST, HIGHEST = -5, 11  # the points that a rating scale may have
 _BIG_CODES = (66, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 8888, 9998, 9999, 99999, 999999)
 USUAL_CODES = frozenset({*range(-9, 0), *_BIG_CODES, *(-code for code in _BIG_CODES)})
+_BYTES = np.arange(256).astype(np.int8).astype(float)  # the number that each byte stands for
 _FEW = 5  # beyond an answer that so few gave, the next one may go unused by chance
 
 
@@ -32,22 +33,27 @@ def tally(values: Array) -> Tally | None:
     odd = np.flatnonzero(small != values)
     rest = values[odd]
     rest = rest[~np.isnan(rest)]
-    if len(np.unique(rest[:2000])) > 100:
+    if len(rest) > 100 and len(set(rest[:500].tolist())) > 100:
         return None
     counts = np.bincount(small.view(np.uint8), minlength=256)
     counts -= np.bincount(small[odd].view(np.uint8), minlength=256)
-    found = Counter({float(np.int8(np.uint8(b))): int(counts[b]) for b in np.flatnonzero(counts)})
-    others, times = np.unique(rest, return_counts=True)
-    found.update(dict(zip(others.tolist(), times.tolist(), strict=True)))
+    used = np.flatnonzero(counts)
+    found = Counter(dict(zip(_BYTES[used].tolist(), counts[used].tolist(), strict=True)))
+    if len(rest):
+        others, times = np.unique(rest, return_counts=True)
+        found.update(dict(zip(others.tolist(), times.tolist(), strict=True)))
     return found
 
 
 def find(drafts: Sequence[Draft]) -> dict[Draft, Rating]:
     """The columns that hold a few small whole numbers, and little else."""
-    return {rating.draft: rating for rating in parallel.map_parallel(_rating, drafts) if rating}
+    long = drafts and len(drafts[0].cells) > 20_000  # on short columns threads only wait
+    found = parallel.map_parallel(_rating, drafts) if long else map(_rating, drafts)
+    return {rating.draft: rating for rating in found if rating}
 
 
 def _rating(draft: Draft) -> Rating | None:
+    progress.checkpoint()
     counts = None if draft.values is None else tally(draft.values)
     if not counts:
         return None

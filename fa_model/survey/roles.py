@@ -41,7 +41,8 @@ def assign_roles(
         else:
             roles += header_roles(draft)
             roles += _content_roles(draft, first=draft is drafts[0], in_family=in_family)
-            if _holds_details(draft) or (_are_names(draft) if "id" in roles else _is_prose(draft)):
+            prose = "demographic" not in roles and _is_prose(draft)  # countries are many too
+            if _holds_details(draft) or (_are_names(draft) if roles[:1] == ["id"] else prose):
                 roles.append("personal")
         names = {draft.name, draft.heading.header}
         if not names.isdisjoint(options.personal):

@@ -183,3 +183,16 @@ def test_it_fits_a_small_screen_and_its_controls_have_names(qtbot):
         for c in controls
     )
     assert session.data.options == review.file.options
+
+
+def test_the_window_follows_the_review_and_cancel_takes_it_back(user):
+    user.open(SURVEYS / "qualtrics_worded.csv")
+    user.click(user.window.review)
+    review = user.window.findChild(ImportReview)
+    review.tabs.setCurrentWidget(review.respondents)
+    user.click(review.respondents.previews)
+    user.settle()
+    assert "302 respondents" in review.summary.text()
+    user.click("Cancel", within=review)
+    user.settle()
+    assert user.document.study.dataset.kept.sum() == 300

@@ -52,6 +52,10 @@ def test_an_item_about_email_is_no_personal_detail():
     assert len(data.blocks[0].items) == 6
 
 
+def test_a_country_is_no_personal_detail_however_many_there_are():
+    assert beside("country", [f"Land {name}" for name in PEOPLE]).columns[0].role != "personal"
+
+
 def test_the_user_has_the_last_word():
     assert beside("ID", PEOPLE, not_personal="ID").columns[0].role == "id"
     assert beside("code", range(60), personal="code").columns[0].role == "personal"
