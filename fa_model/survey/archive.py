@@ -194,7 +194,10 @@ def _notice(entry: dict[str, Any]) -> Notice:
     for fix in entry["fixes"]:
         options = ImportOptions().change(**fix["reading"])
         reading = {name: getattr(options, name) for name in fix["reading"]}
-        fixes.append(Fix(build(str, fix["label"]), reading=reading))
+        choices = (
+            {"items": build(tuple[str, ...], fix["options"]["items"])} if fix["options"] else {}
+        )
+        fixes.append(Fix(build(str, fix["label"]), choices, reading))
     kind, message, hint = (build(str, entry[key]) for key in ("kind", "message", "hint"))
     items = build(tuple[str, ...], entry["items"])
     return Notice(kind, message, items, tuple(fixes), Severity(entry["severity"]), hint)

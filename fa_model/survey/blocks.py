@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fa_model.notices import Notice
+from fa_model.notices import Fix, Notice
 from fa_model.phrases import counted, listing
 from fa_model.reading.table import written
 from fa_model.survey import derived
@@ -39,8 +39,23 @@ def propose(
             draft.role = "item"
     if groups and ordered[0] is measures and _are_mixed_in(groups, measures):
         ordered.insert(0, sorted(measures + groups[0], key=lambda draft: draft.number))
+    if ordered:
+        notices += _near_misses(drafts, ordered[0])
     blocks = (Block(_title(group), tuple(draft.name for draft in group)) for group in ordered)
     return tuple(blocks), notices
+
+
+def _near_misses(drafts: Sequence[Draft], block: Sequence[Draft]) -> list[Notice]:
+    """Columns on the proposal's scale that only their name or their place kept out of it."""
+    scale = block[0].scale
+    missed = [draft for draft in drafts if scale and draft.scale == scale and not draft.role]
+    if not missed:
+        return []
+    names = tuple(draft.name for draft in missed)
+    items = tuple(draft.name for draft in drafts if draft in missed or draft in block)
+    message = f"On the items' scale, but named or placed apart and not proposed: {listing(names)}."
+    fix = Fix("Add to the items", options={"items": items})
+    return [Notice("not_proposed", message, names, (fix,), hint="Choose items with --items.")]
 
 
 def _set_aside(drafts: Sequence[Draft]) -> list[Notice]:

@@ -18,6 +18,7 @@ from fa_model.survey import (
     reread,
     select_items,
 )
+from fa_model.survey.archive import from_members, to_members
 from tests.samples import EXAMPLES, bfi, simulate
 from tests.survey.files import analysed, as_text, names, opened, ratings, write_xlsx
 
@@ -89,6 +90,12 @@ def test_skewed_items_of_one_scale_stay_together(low, high, shift):
     answers = low + np.digitize(scores, np.linspace(-1.8, 1.8, high - low))
     data = opened([f"{letter}ness" for letter in "abcdefghijkl"], *answers)
     assert_array_equal(data.answers(data.blocks[0].items), answers)
+
+
+def test_an_oddly_named_column_on_the_same_scale_is_offered():
+    data = from_members(to_members(opened(["effort", *names(5)], *ANSWERS)))
+    assert data.blocks[0].items == tuple(names(5))
+    assert_array_equal(analysed(data, data.notices[0].fixes[0].options["items"]), ANSWERS)
 
 
 def test_an_unnamed_total_of_test_scores_is_left_out():
