@@ -1,22 +1,27 @@
 """What the tabs are made of: a page that follows the document, and panes that fill themselves."""
 
 from collections.abc import Callable, Hashable
+from functools import cached_property
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from fa_gui.dialogs.files import IMAGES, ask_save_path
 from fa_gui.document import Document, Files
 from fa_gui.plots.figure import FigureView
+from fa_gui.tables.data import DataTable
+from fa_gui.tables.grid import Grid
 from fa_gui.tables.report import ReportTable
 from fa_gui.widgets import Choice, Part, Veil, button, column, label, row
+from fa_model.notices import Notice
 from fa_model.report.figure import Figure
 from fa_model.report.table import Table
 from fa_model.result import Result
+from fa_model.writing.respondents import Records
 
-Content = Table | Figure | str
+Content = Table | Figure | Records | str
 
 
 class Page(QWidget):
@@ -67,8 +72,6 @@ class Pane(QFrame):
         page.document.opened.connect(lambda: self.present(""))
         self.sentence = label(style="muted", wrap=True)
         self.sentence.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._table: ReportTable | None = None
-        self._figure: FigureView | None = None
         self._stack = QStackedWidget()
         self._stack.addWidget(self.sentence)
         self.note = label(style="muted", wrap=True)
@@ -84,26 +87,26 @@ class Pane(QFrame):
     def add_row(self, *controls: Part) -> None:
         self._controls.addLayout(row(*controls))
 
-    @property
+    @cached_property
     def table(self) -> ReportTable:
-        if self._table is None:
-            self._table = ReportTable()
-            self._table.picked.connect(self.picked)
-            self._table.delete_pressed.connect(self.drop_selected)
-            self._add(self._table)
-        return self._table
+        self._add(view := ReportTable())
+        view.picked.connect(self.picked)
+        view.delete_pressed.connect(self.drop_selected)
+        return view
 
-    @property
+    @cached_property
+    def scores(self) -> DataTable:
+        self._add(view := DataTable())
+        view.refused.connect(lambda reason: self._document.say(Notice("copy", reason)))
+        return view
+
+    @cached_property
     def figure(self) -> FigureView:
-        if self._figure is None:
-            self._figure = FigureView(self._fit)
-            self._figure.clicked.connect(self.clicked)
-            save = QAction("Save figure…", self._figure)
-            save.triggered.connect(self._take)
-            self._figure.addAction(save)
-            self._figure.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-            self._add(self._figure)
-        return self._figure
+        self._add(view := FigureView(self._fit))
+        view.clicked.connect(self.clicked)
+        view.addAction("Save figure…", self._take)
+        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        return view
 
     def _add(self, view: QWidget) -> None:
         self._stack.addWidget(view)
@@ -121,13 +124,16 @@ class Pane(QFrame):
         elif isinstance(content, Figure):
             self._stack.setCurrentWidget(self.figure)
             self.figure.show_figure(content)
+        elif isinstance(content, Records):
+            self._stack.setCurrentWidget(self.scores)
+            self.scores.show_scores(content)
         else:
             self._stack.setCurrentWidget(self.sentence)
             self.sentence.setText(content)
         self.take.setText("Save…" if isinstance(content, Figure) else "Copy")
         self.take.setAccessibleName("Save figure" if isinstance(content, Figure) else "Copy table")
         if self._notes:
-            self.set_note("" if isinstance(content, str) else content.note)
+            self.set_note(content.note if isinstance(content, Table | Figure) else "")
         self.update_staleness()
 
     def set_note(self, text: str) -> None:
@@ -142,7 +148,7 @@ class Pane(QFrame):
 
     def selected_items(self) -> list[str]:
         result = self._document.result
-        keys = self._table.selected_keys() if self._table else []
+        keys = self.table.selected_keys() if isinstance(self.content, Table) else []
         return [key for key in keys if result and isinstance(key, str) and key in result.items]
 
     def drop_selected(self) -> None:
@@ -158,8 +164,8 @@ class Pane(QFrame):
 
     def _take(self) -> None:
         content = self.content
-        if isinstance(content, Table):
-            self.table.copy()
+        if isinstance(shown := self._stack.currentWidget(), Grid):
+            shown.copy()
         elif isinstance(content, Figure):
             name = f"{self._files.title} {content.title.lower()}"
             if path := ask_save_path(self, "Save figure", name, IMAGES):

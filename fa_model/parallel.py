@@ -38,8 +38,6 @@ def generator(seed: int, purpose: str, *task: int) -> np.random.Generator:
 
 @cache
 def _blas() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded to be limited.
-
     return ThreadpoolController()
 
 

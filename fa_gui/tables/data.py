@@ -13,6 +13,7 @@ from fa_model.arrays import Indices, Mask
 from fa_model.report.table import Cell, Heading, Row, Table
 from fa_model.survey import Dataset
 from fa_model.survey.dataset import Column
+from fa_model.writing.respondents import Records
 
 _MOST_COPIED = 200_000  # cells; more would stall the window, and belongs in an export
 _SAMPLED_ROWS = 8  # for the width of a column
@@ -30,6 +31,7 @@ class DataTable(Grid):
         self._order: Indices = self._numbers
         self._used: Mask = np.zeros(0, bool)
         self._items: frozenset[str] = frozenset()
+        self._digits: dict[int, int] = {}  # by column, where numbers are rounded
         self._sorted: tuple[int, bool] | None = None  # the column, and whether descending
         self.top.setFixedHeight(2 * self.line + 8)
         self.heading_clicked.connect(self.sort_by)
@@ -41,17 +43,34 @@ class DataTable(Grid):
     def show_dataset(self, dataset: Dataset) -> None:
         if dataset is self._dataset:
             return
-        self._dataset, self._sorted = dataset, None
-        self._columns, self._numbers = list(dataset.columns), dataset.rows
-        self._used = dataset.kept
-        if dataset.matrix is not None:
-            pairs = zip(dataset.columns, dataset.matrix.T, strict=True)
-            self._columns = [Column(c.name, c.number, c.wording, values=x) for c, x in pairs]
-            self._numbers = np.arange(1, len(self._columns) + 1)
-            self._used = np.ones(len(self._columns), bool)
+        self._dataset = dataset
         self._items = frozenset(dataset.blocks[0].items if dataset.blocks else ())
-        self._order = np.arange(len(self._numbers))
-        self.reshape(len(self._order), len(self._columns))
+        if dataset.matrix is None:
+            self._show(list(dataset.columns), dataset.rows, dataset.kept)
+        else:
+            pairs = zip(dataset.columns, dataset.matrix.T, strict=True)
+            columns = [Column(c.name, c.number, c.wording, values=x) for c, x in pairs]
+            self._show(columns, np.arange(1, len(columns) + 1), np.ones(len(columns), bool))
+
+    def show_scores(self, records: Records) -> None:
+        """The first field is each respondent's row in the file."""
+        numbers, *fields = records.fields
+        self._digits = {k: field.digits for k, field in enumerate(fields) if field.digits}
+        columns = [
+            Column(field.title, k, text=field.values)
+            if isinstance(field.values, pd.Categorical)
+            else Column(field.title, k, values=np.asarray(field.values, float))
+            for k, field in enumerate(fields, start=1)
+        ]
+        self.setAccessibleName("Scores")
+        self._show(
+            columns, np.asarray(numbers.values), np.isfinite(fields[min(self._digits)].values)
+        )
+
+    def _show(self, columns: list[Column], numbers: Indices, used: Mask) -> None:
+        self._columns, self._numbers, self._used = columns, numbers, used
+        self._order, self._sorted = np.arange(len(numbers)), None
+        self.reshape(len(numbers), len(columns))
         self._measure()
 
     def mark(self, items: tuple[str, ...], used: Mask) -> None:
@@ -82,7 +101,9 @@ class DataTable(Grid):
 
     def text(self, row: int, column: int) -> str:
         value = self.value(row, column)
-        return f"{value:.12g}" if isinstance(value, float) else value or ""
+        if not isinstance(value, float):
+            return value or ""
+        return f"{value:z.{self._digits[column]}f}" if column in self._digits else f"{value:.15g}"
 
     def tip(self, row: int, column: int) -> str:
         written = self._written(self._columns[column], self._order[row])
@@ -103,7 +124,9 @@ class DataTable(Grid):
         if not used:
             painter.fillRect(box, colours.window)
         painter.setFont(self.plain)
-        painter.setPen(colours.ink if used and source.name in self._items else colours.muted)
+        painter.setPen(
+            colours.ink if used and (source.name in self._items or self._digits) else colours.muted
+        )
         if text:
             self.write(painter, box, text, LEFT if source.values is None else RIGHT)
         elif source.values is not None:

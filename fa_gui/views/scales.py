@@ -1,18 +1,13 @@
 """The Scales tab: each factor's keyed items, their reliability, and the respondents' scores."""
 
-from itertools import islice
-
 from fa_gui.document import Document, Files
 from fa_gui.panes import Content, FactorPair, Page
 from fa_gui.widgets import Choice, Segments, column, label, split, tip
 from fa_model.options import CHOICES, HELP
 from fa_model.report import quality_tables, settings_tables
 from fa_model.report.solution_figures import score_plot
-from fa_model.report.table import NUMBER, Cell, Format, Row, Table, headings
 from fa_model.result import Result
 from fa_model.writing import respondents
-
-_MOST_LISTED = 5000
 
 
 class ScalesView(Page):
@@ -54,25 +49,4 @@ def _items(result: Result, kind: str) -> Content:
 def _scores(result: Result, shown: str, pair: tuple[int, int]) -> Content:
     if not result.analysis.has_answers:
         return "Scores need the respondents' answers, and this file holds only a matrix."
-    return score_plot(result, pair) if shown == "plot" else _score_table(result)
-
-
-def _score_table(result: Result) -> Table:
-    records = respondents.scores(result, include_personal=False)
-    assert records
-    formats = [Format("number", field.digits) if field.digits else None for field in records.fields]
-    rows = [
-        Row([_cell(*pair) for pair in zip(values, formats, strict=True)])
-        for values in islice(records.cells("Listing the scores"), _MOST_LISTED)
-    ]
-    note = "Respondents who are left out have no scores."
-    if len(records.rows) > _MOST_LISTED:
-        note += f" These are the first {_MOST_LISTED:,} rows; the workbook has them all."
-    return Table("scores", "Scores", headings(*(f.title for f in records.fields)), rows, note)
-
-
-def _cell(value: float | str | None, style: Format | None) -> Cell:
-    """Row numbers and ids are labels, not quantities."""
-    if style or value is None or isinstance(value, str):
-        return Cell(value, style or NUMBER)
-    return Cell(f"{value:.15g}")
+    return score_plot(result, pair) if shown == "plot" else respondents.scores(result, False) or ""

@@ -100,6 +100,18 @@ def test_the_item_list_searches_and_ticks(user):
     assert (len(user.result.items), user.result.options.dropped) == (9, ())
 
 
+def test_sorted_scores_keep_their_ids(user):
+    user.open(HOLZINGER)
+    view = user.tab("Scales")
+    user.click(view.shown.buttons["table"])
+    user.settle()
+    table = view.scores.scores
+    user.click_heading(table, 1)
+    lowest = user.result.scores.F1.idxmin()
+    assert table.value(0, 0) == user.result.dataset.by_name["id"].values[lowest]
+    assert table.value(0, 1) == user.result.scores.F1[lowest]
+
+
 def test_a_notice_mends_in_one_click(user):
     user.open(EXAMPLES / "bfi.csv")
     user.click("Use everyone")
