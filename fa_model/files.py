@@ -19,7 +19,7 @@ _NO_ROOM: dict[int | None, str] = {
     errno.EFBIG: "it is too large for this disk",
 }
 _NO_FOLDER = "its folder does not exist"
-_CAUSES = {
+_CAUSES: dict[int | None, str] = {
     **_NO_ROOM,
     errno.EROFS: "the disk is read-only",
     errno.ENOENT: _NO_FOLDER,

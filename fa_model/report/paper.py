@@ -9,7 +9,8 @@ from fa_model.notices import InputError
 from fa_model.report import choice_figures, solution_figures
 from fa_model.report import stability as stability_report
 from fa_model.report.figure import Figure
-from fa_model.report.prose import Prose
+from fa_model.report.prose_method import MethodProse
+from fa_model.report.prose_results import ResultsProse
 from fa_model.report.references import Bibliography
 from fa_model.report.sections import SECTIONS, Report
 from fa_model.report.spans import Span, sentence_spans
@@ -62,14 +63,15 @@ def paper(report: Report, legible: Callable[[Figure], bool]) -> list[Block]:
     labels = {exhibit.content.key: exhibit.label for exhibit in tables + appendix}
     labels |= {f"figure {exhibit.content.key}": exhibit.label for exhibit in figures}
     works = Bibliography()
-    prose = Prose(report, labels, works)
+    method = MethodProse(report, labels, works).text()
+    results = ResultsProse(report, labels, works).text()
     model = "Principal Component" if report.result.options.method == "pca" else "Exploratory Factor"
     return [
         Title(f"{model} Analysis"),
         Title("Method", 2),
-        *(Paragraph(sentence_spans(text)) for text in prose.method()),
+        *(Paragraph(sentence_spans(text)) for text in method),
         Title("Results", 2),
-        *(Paragraph(sentence_spans(text)) for text in prose.results()),
+        *(Paragraph(sentence_spans(text)) for text in results),
         Title("References"),
         *(Paragraph(entry, "reference") for entry in works.entries()),
         *tables,

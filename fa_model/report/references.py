@@ -49,6 +49,10 @@ WORKS = {
         "Maximum likelihood from incomplete data via the EM algorithm",
         "Journal of the Royal Statistical Society: Series B, 39", "(1), 1–22",
         "10.1111/j.2517-6161.1977.tb01600.x"),
+    "two-stage": Work(
+        "Savalei, V.; Bentler, P. M.", 2009,
+        "A two-stage approach to missing data: Theory and application to auxiliary variables",
+        "Structural Equation Modeling, 16", "(3), 477–497", "10.1080/10705510903008238"),
     "varimax": Work(
         "Kaiser, H. F.", 1958, "The varimax criterion for analytic rotation in factor analysis",
         "Psychometrika, 23", "(3), 187–200", "10.1007/BF02289233"),

@@ -1,6 +1,7 @@
 import re
 
 import docx
+import numpy as np
 import pytest
 from lxml import html
 
@@ -92,8 +93,12 @@ def test_the_text_claims_only_what_was_computed(options, said, unsaid):
 
 def test_the_text_says_what_became_of_missing_answers():
     data = bfi().iloc[:400, :7]
-    assert "EM algorithm (Dempster et al., 1977), N = 400" in prose(data, factors=2, missing="em")
-    assert "deleted pairwise" in prose(data, factors=2, missing="pairwise")
+    everyone = prose(data, factors=2, missing="em")
+    assert "EM algorithm (Dempster et al., 1977), N = 400" in everyone
+    assert "corrected for the missing information" in everyone
+    pairs = (data.notna().T.astype(int) @ data.notna()).to_numpy()[np.triu_indices(7, 1)]
+    counts = f"leaving {pairs.min()} to {pairs.max()} respondents for each correlation (N = 400)"
+    assert counts in prose(data, factors=2, missing="pairwise")
     assert "from their correlation matrix (N = 145)" in texts(Report(studies.from_matrix()))[0]
 
 
