@@ -24,7 +24,7 @@ Data: TypeAlias = Dataset | pd.DataFrame
 
 def analyze(data: Data, options: Options | None = None, **changes: Any) -> Result:
     """Extract and rotate `factors` factors or, without that, as many as parallel analysis finds."""
-    return solve(*_study(data, options, changes))
+    return solve(*_study(data, options, changes, scales=True))
 
 
 def choose_factors(
@@ -99,9 +99,12 @@ def rotate(
     )
 
 
-def _study(data: Data, options: Options | None, changes: dict[str, Any]) -> tuple[Dataset, Options]:
+def _study(
+    data: Data, options: Options | None, changes: dict[str, Any], scales: bool = False
+) -> tuple[Dataset, Options]:
+    """Response scales take time to work out, and only a result's scale scores need them."""
     if isinstance(data, pd.DataFrame | np.ndarray):
-        data = from_frame(pd.DataFrame(data), n=changes.pop("n", None))
+        data = from_frame(pd.DataFrame(data), n=changes.pop("n", None), scales=scales)
     if not isinstance(data, Dataset):
         raise InputError("Pass a DataFrame, or what fa.read(file) returns.")
     return data, (options or Options()).change(**changes)
