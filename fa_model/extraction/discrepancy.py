@@ -29,7 +29,6 @@ class Curvature:
     vectors: Array
     kept: Array
     coupling: Array
-    scale: Array  # the square root of the expected Hessian's diagonal
 
     def times(self, direction: Array) -> Array:
         column = direction[..., None]
@@ -43,8 +42,8 @@ class Discrepancy(ABC):
     def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
         self.uniquenesses = uniquenesses
         self.weights = self.weigh(uniquenesses)
-        scale = self.weights**-0.5
-        self.reduced = matrices * scale[:, None] * scale[..., None]
+        units = self.weights**-0.5
+        self.reduced = matrices * units[:, None] * units[..., None]
         diagonals(self.reduced)[...] -= uniquenesses / self.weights
         roots, vectors = np.linalg.eigh(self.reduced)
         self.roots, self.vectors = roots[:, ::-1], np.ascontiguousarray(vectors[..., ::-1])
@@ -78,6 +77,10 @@ class Discrepancy(ABC):
 
     def loadings(self) -> Array:
         return self.kept * np.sqrt(self.leading * self.weights[..., None])
+
+    def scale(self) -> Array:
+        """The square root of the expected Hessian's diagonal."""
+        return (1 - np.vecdot(self.kept, self.kept)) / self.weights
 
     def shift(self) -> Array:
         """What lifts the lowest eigenvalue to zero, so that powers favour the highest."""
@@ -118,7 +121,6 @@ class Likelihood(Discrepancy):
             self.vectors,
             self.kept / psi[..., None],
             self._over_gaps() * (self.roots[..., None] + self.leading + 2),
-            diagonals(projector) / psi,
         )
 
 
@@ -138,6 +140,4 @@ class LeastSquares(Discrepancy):
         return ((matrices**2).sum(axis=(-2, -1)) - matrices.shape[-1]) / 2
 
     def curvature(self) -> Curvature:
-        projector = self._projector()
-        coupling = 2 * self._over_gaps()
-        return Curvature(projector**2, self.vectors, self.kept, coupling, diagonals(projector))
+        return Curvature(self._projector() ** 2, self.vectors, self.kept, 2 * self._over_gaps())

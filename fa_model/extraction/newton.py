@@ -38,8 +38,7 @@ def minimise(
     for iteration in range(_MOST_STEPS):
         progress.checkpoint()
         point = discrepancy(matrices if matrices.ndim == 2 else matrices[live], trial, factors)
-        curvature = point.curvature()
-        scale = np.maximum(curvature.scale, _LEAST_SCALE)
+        scale = np.maximum(point.scale(), _LEAST_SCALE)
         held = (trial <= bound) & (point.gradient > 0)
         slope = np.where(held, 0, point.gradient / scale)
         unsettled = np.abs(slope) > tolerance
@@ -59,7 +58,7 @@ def minimise(
         lower = np.maximum((bound - trial) * scale, -radius[:, None])
         upper = np.minimum((1 - trial) * scale, radius[:, None])
         free = ~held & (better & going)[:, None]
-        step, gain = _model_step(curvature, scale, slope, free, lower, upper)
+        step, gain = _model_step(point.curvature(), scale, slope, free, lower, upper)
         # A step that failed is shortened, which needs nothing of the point that it left.
         origin = fits.uniquenesses[live]
         trial = np.where(better[:, None], trial + step / scale, origin + (trial - origin) / 3)

@@ -137,11 +137,11 @@ def _heats(job: str, inputs: Inputs) -> list[Heat]:
             sizes = (inputs.bfi(), 5), (inputs.spi(70), 12), (inputs.spi(), 27)
             return [Heat(_loadings(sample, factors)) for sample, factors in sizes]
         case "bootstrap":
-            return [Heat(inputs.bfi(), 5, 50), Heat(inputs.generated(500, 60, 6), 6, 30)]
+            return [Heat(inputs.bfi(), 5, 50), Heat(inputs.generated(500, 60, 6), 6, 25)]
         case "ordinal_parallel":
-            return [Heat(inputs.bfi(), 0, 6), Heat(inputs.skewed(500, 30, 3), 0, 6)]
+            return [Heat(inputs.bfi(), 0, 3), Heat(inputs.skewed(500, 18, 3), 0, 3)]
         case "em":
-            return [Heat(inputs.bfi(complete=False)), Heat(inputs.with_gaps(inputs.spi(40), 0.1))]
+            return [Heat(inputs.bfi(complete=False)), Heat(inputs.with_gaps(inputs.spi(30), 0.1))]
     return [
         Heat(inputs.bfi(), 5),
         Heat(inputs.spi(), 15),
