@@ -10,7 +10,7 @@ import pandas as pd
 from fa_model import progress
 from fa_model.analysis import Analysis, rotate_as
 from fa_model.arrays import Array
-from fa_model.extraction import Extraction
+from fa_model.extraction import UNIQUENESS_BOUND, Extraction
 from fa_model.fit import Fit, srmr
 from fa_model.notices import Fix, InputError, Notice
 from fa_model.options import FactorLabels, Options
@@ -187,17 +187,25 @@ class Result:
 
     # Scores and scales
 
+    @property
+    def score_matrix(self) -> Array:
+        """R or, where smoothing has left that too near singular to invert, the model's own."""
+        if not any(notice.kind == "smoothed" for notice in self.analysis.correlations.notices):
+            return self.analysis.matrix
+        specific = np.maximum(self.specific_shares, UNIQUENESS_BOUND)
+        return self.unrotated @ self.unrotated.T + np.diag(specific)
+
     @cached_property
     @one_blas_thread()
     def score_weights(self) -> Array:
         # Components are exact sums of the items, which the regression weights give.
         method = "regression" if self.options.method == "pca" else self.options.score_method
-        return score_weights(self.analysis.matrix, self.rotated, self.specific_shares, method)
+        return score_weights(self.score_matrix, self.rotated, self.specific_shares, method)
 
     @property
     @one_blas_thread()
     def determinacy(self) -> pd.Series:
-        values = determinacy(self.analysis.matrix, self.rotated, self.score_weights)
+        values = determinacy(self.score_matrix, self.rotated, self.score_weights)
         return pd.Series(values, self.factor_names, name="determinacy")
 
     @property
@@ -205,7 +213,7 @@ class Result:
         """A row for each respondent in the file, blank for those left out. None for a matrix."""
         if not self.analysis.has_answers:
             return None
-        scores = factor_scores(self.analysis, self.score_weights)
+        scores = factor_scores(self.analysis, self.score_matrix, self.score_weights)
         return pd.DataFrame(scores, self.dataset.frame_index, self.factor_names, copy=False)
 
     @cached_property

@@ -39,7 +39,7 @@ def determinacy(matrix: Array, rotated: Rotated, weights: Array) -> Array:
 
 
 @one_blas_thread()
-def factor_scores(analysis: Analysis, weights: Array) -> Array:
+def factor_scores(analysis: Analysis, matrix: Array, weights: Array) -> Array:
     """A row for each row of the file, NaN for respondents whom the analysis left out."""
     rows = np.flatnonzero(analysis.used)
     columns = [np.asarray(analysis.dataset.by_name[item].values) for item in analysis.items]
@@ -48,7 +48,7 @@ def factor_scores(analysis: Analysis, weights: Array) -> Array:
         columns = [pd.Series(column).where(analysis.used).rank().to_numpy() for column in columns]
         means = np.array([np.nanmean(column) for column in columns])
         deviations = np.array([np.nanstd(column, ddof=1) for column in columns])
-    precision = np.linalg.inv(analysis.matrix)
+    precision = np.linalg.inv(matrix)
     scores = np.full((len(analysis.used), weights.shape[1]), np.nan)
     for part in np.array_split(rows, 1 + len(rows) * len(columns) // _CELLS_AT_ONCE):
         progress.checkpoint()

@@ -88,3 +88,13 @@ def test_a_general_factor_has_every_item_in_its_scale():
     result = fa.analyze(simulate(loadings, 3000, seed=2), factors=4, rotation="bifactor")
     assert [len(scale.items) for scale in result.scales] == [12, 4, 4, 4]
     assert not any(result.grouping.flags)
+
+
+@pytest.mark.parametrize("method", ["ml", "minres", "pca"])
+def test_scores_from_a_smoothed_matrix_stay_sound(method):
+    answers = (simulate(simple_structure(2, 10), 60, seed=4) > 0.5).astype(int)
+    result = fa.analyze(answers, factors=2, correlation="polychoric", method=method)
+    assert "smoothed" in {notice.kind for notice in result.notices}
+    assert result.scores.std().between(0.7, 1.4).all()
+    for scale in result.scales:
+        assert result.scores[scale.name].corr(result.scale_scores[scale.name]) > 0.7
