@@ -8,6 +8,7 @@ from fa_model import progress
 from fa_model.files import PathLike, Target
 from fa_model.notices import InputError
 from fa_model.options import Options
+from fa_model.parallel import one_blas_thread
 from fa_model.project import SUFFIX, Checks, Project, project_bytes
 from fa_model.report import syntax
 from fa_model.report.sections import Report
@@ -77,6 +78,7 @@ FORMATS = {
 }
 
 
+@one_blas_thread()
 def export(
     result: Result,
     path: PathLike,

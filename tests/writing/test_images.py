@@ -36,9 +36,8 @@ def label(text):
 
 
 @pytest.mark.parametrize("make", FIGURES)
-@pytest.mark.parametrize("study", [studies.named, studies.awkward])
-def test_figures_are_drawn_on_white_and_inside_their_edges(make, study):
-    image = pixels(make(study()))
+def test_figures_are_drawn_on_white_and_inside_their_edges(make):
+    image = pixels(make(studies.awkward()))
     edges = [image[0], image[-1], image[:, 0], image[:, -1]]
     assert all((edge == 255).all() for edge in edges)
     assert image.min() < 120

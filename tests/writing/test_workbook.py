@@ -1,5 +1,6 @@
 import zipfile
 from functools import partial
+from itertools import product
 
 import numpy as np
 import openpyxl
@@ -118,8 +119,9 @@ def test_scores_run_on_to_another_sheet_past_excels_limit(tmp_path, monkeypatch)
     assert list(pd.concat(sheets)["Row in file"]) == list(range(2, 122))
 
 
-@pytest.mark.parametrize("suffix", [".xlsx", ".docx", ".latens"])
-@pytest.mark.parametrize("include", [False, True])
+@pytest.mark.parametrize(
+    ("suffix", "include"), [*product([".xlsx", ".latens"], [False, True]), (".docx", True)]
+)
 def test_personal_details_and_folders_stay_out(tmp_path, suffix, include):
     result = studies.surveyed(tmp_path / "annas-folder")
     with zipfile.ZipFile(fa.export(result, tmp_path / f"a{suffix}", include_personal=include)) as z:

@@ -1,0 +1,1 @@
+"""Builds the program for people who have no Python, and checks it: `python -m tests.bundle`."""

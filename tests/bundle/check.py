@@ -1,0 +1,81 @@
+"""Uses a copy of the bundle, away from the checkout and from Python, as its user would."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import docx
+import numpy as np
+import pandas as pd
+import pyreadstat
+
+import fa_model as fa
+from tests.samples import bfi
+
+_PATIENCE = 300  # seconds
+
+
+def check(bundle, screenshot):
+    answers = bfi().iloc[:500].add_prefix("Ü")
+    expected = fa.analyze(answers).loadings
+    with tempfile.TemporaryDirectory(prefix="Latens für alle ") as name:
+        folder = Path(name)
+        programs = shutil.copytree(bundle, folder / bundle.name, symlinks=True)
+        programs /= "Contents/MacOS" if sys.platform == "darwin" else ""
+        answers.to_excel(folder / "survey.xlsx", index=False, engine="xlsxwriter")
+        answers.to_csv(folder / "survey.csv", index=False, sep=";", encoding="cp1252")
+        pyreadstat.write_sav(answers, str(folder / "survey.sav"))
+        for file in ("survey.xlsx", "survey.sav", "survey.csv", "survey.csv.latens"):
+            check_command_line(programs / "latens-cli", folder / file, expected)
+            print(f"latens-cli opens {file} and exports it")
+        for file in ("survey.xlsx", "survey.sav"):
+            check_window(programs / "Latens", folder / file, expected)
+            print(f"The window opens {file}, shows its loadings and exports them")
+        shutil.copy(folder / "window.png", screenshot)
+
+
+def run(command, folder, **variables):
+    ours = ("PYTHON", "VIRTUAL_ENV", "LD_LIBRARY_PATH", "QT_PLUGIN_PATH")
+    environment = {name: text for name, text in os.environ.items() if not name.startswith(ours)}
+    environment |= {"PATH": os.defpath, **variables}
+    subprocess.run(
+        command, cwd=folder, env=environment, timeout=_PATIENCE, check=True, stdout=subprocess.PIPE
+    )
+
+
+def check_command_line(program, file, expected):
+    outputs = [Path(f"{file}.{suffix}") for suffix in ("xlsx", "docx", "latens")]
+    flags = [word for path in outputs for word in ("--out", path)]
+    run([program, file, "--max-factors", "6", "--bootstrap", "20", *flags], file.parent)
+    check_exports(*outputs[:2], expected)
+
+
+def check_exports(workbook, report, expected):
+    sheet = pd.read_excel(workbook, "Rotated loadings", header=2, index_col=0, engine="calamine")
+    written = sheet.loc[expected.index, expected.columns].astype(float)
+    np.testing.assert_allclose(written, expected, atol=1e-6)
+    document = docx.Document(report)
+    assert "ÜA1" in {row.cells[0].text for row in document.tables[0].rows}
+    assert len(document.inline_shapes) >= 3
+
+
+def check_window(program, file, expected):
+    report = file.with_name("seen.json")
+    report.unlink(missing_ok=True)
+    headless = sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
+    screen = ["-platform", "offscreen"] if headless else []
+    run([program, file, *screen], file.parent, LATENS_BUNDLE_CHECK=str(file.parent))
+    seen = json.loads(report.read_text())
+    shown = [seen["rows"][item][: expected.shape[1]] for item in expected.index]
+    np.testing.assert_allclose(shown, expected, atol=1e-6)
+    assert seen["icon"]
+    assert not seen["message"], seen["message"]
+    saved = {path.suffix: path for path in file.parent.glob("from-window.*")}
+    assert saved.keys() == {".xlsx", ".docx", ".png", ".svg", ".pdf"}
+    check_exports(saved[".xlsx"], saved[".docx"], expected)
+    for path in saved.values():
+        path.unlink()
