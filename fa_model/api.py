@@ -9,13 +9,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from fa_model.analysis import Analysis
+from fa_model.candidates.choice import FactorChoice
 from fa_model.correlation import Correlations
 from fa_model.notices import InputError
 from fa_model.options import ROTATION_STARTS, SEED, SIMULATIONS, Options
 from fa_model.parallel import one_blas_thread
 from fa_model.result import Result, solve
 from fa_model.retention import ParallelAnalysis
-from fa_model.retention.choice import FactorChoice
 from fa_model.rotation import rotations
 from fa_model.survey import Dataset, from_frame
 

@@ -72,7 +72,7 @@ def solve(study: Study) -> "Result":
 
 
 def fit_ahead(result: "Result") -> None:
-    from fa_model.solution.comparison import neighbours
+    from fa_model.candidates.comparison import neighbours
 
     for options in neighbours(result):
         solve(Study(result.dataset, options))

@@ -5,12 +5,12 @@ from dataclasses import replace
 from fa_gui.document import Document, Files
 from fa_gui.panes import Page
 from fa_gui.widgets import Segments, button, column
+from fa_model.candidates.comparison import compare, other_model
+from fa_model.candidates.tree import factor_tree
 from fa_model.options import Options
 from fa_model.report.choice_figures import tree_figure
 from fa_model.report.loading_tables import comparison_table
 from fa_model.result import Result
-from fa_model.solution.comparison import compare, other_model
-from fa_model.solution.tree import factor_tree
 
 
 class CompareView(Page):

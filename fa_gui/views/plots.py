@@ -5,10 +5,10 @@ from collections.abc import Callable
 from fa_gui.document import Document, Files
 from fa_gui.panes import FactorPair, Page
 from fa_gui.widgets import Segments, column
+from fa_model.candidates.comparison import align, other_model
 from fa_model.report import solution_figures as figures
 from fa_model.report.figure import Figure
 from fa_model.result import Result, solve
-from fa_model.solution.comparison import align, other_model
 
 Pair = tuple[int, int]
 

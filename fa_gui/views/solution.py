@@ -10,9 +10,9 @@ from fa_gui.dialogs.factor_names import FactorNames
 from fa_gui.document import Document, Files
 from fa_gui.panes import Page
 from fa_gui.widgets import Choice, Segments, button, column, having, label, literal, split, tip
+from fa_model.candidates.choice import FactorChoice
 from fa_model.report import choice_figures, choice_tables, loading_tables
 from fa_model.result import Result
-from fa_model.retention.choice import FactorChoice
 
 _MORE_ROWS = 10
 

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 
 from fa_model.arrays import Array
+from fa_model.candidates.choice import CRITERIA
+from fa_model.candidates.tree import FactorTree, places
 from fa_model.phrases import decimal
 from fa_model.report.choice_tables import WEAKEST_LINK
 from fa_model.report.figure import Axis, Figure, Line, Mark, Panel, Points, Texts, shorten, strokes
 from fa_model.result import Result
 from fa_model.retention import ParallelAnalysis
-from fa_model.retention.choice import CRITERIA
-from fa_model.solution.tree import FactorTree, places
 
 _SCREE_POINTS = 25  # the flat tail says nothing, and would squeeze the elbow
 _LEADING_ITEMS = 3

@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from fa_model.analysis import Analysis
+from fa_model.candidates.choice import CRITERIA, Candidate, lr_rules
+from fa_model.candidates.tree import FactorTree
 from fa_model.phrases import listing
 from fa_model.report.table import (
     COEFFICIENT,
@@ -21,8 +23,6 @@ from fa_model.report.table import (
     number,
     numbers,
 )
-from fa_model.retention.choice import CRITERIA, Candidate, lr_rules
-from fa_model.solution.tree import FactorTree
 
 STATISTIC = Format("number", 1)
 EIGENVALUE = Format("number", 3)

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 
 from fa_model.arrays import Array
+from fa_model.candidates.comparison import Aligned, Comparison
 from fa_model.phrases import decimal
 from fa_model.report.table import (
     COEFFICIENT,
@@ -23,7 +24,6 @@ from fa_model.report.table import (
 )
 from fa_model.result import Result
 from fa_model.rotation import normalizes
-from fa_model.solution.comparison import Aligned, Comparison
 
 Matrix = Literal["rotated", "structure", "unrotated"]
 

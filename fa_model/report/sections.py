@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from fa_model.candidates.choice import FactorChoice
+from fa_model.candidates.comparison import compare
+from fa_model.candidates.tree import factor_tree
 from fa_model.options import Options
 from fa_model.report import choice_tables, loading_tables, quality_tables, settings_tables
 from fa_model.report import stability as stability_report
 from fa_model.report.table import Table
 from fa_model.result import Result
-from fa_model.retention.choice import FactorChoice
-from fa_model.solution.comparison import compare
-from fa_model.solution.tree import factor_tree
 from fa_model.stability import Stability
 
 

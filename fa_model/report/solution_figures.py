@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from fa_model.arrays import Array, Indices
+from fa_model.candidates.comparison import Aligned
 from fa_model.phrases import decimal
 from fa_model.report.figure import (
     Axis,
@@ -24,7 +25,6 @@ from fa_model.report.figure import (
 )
 from fa_model.report.loading_tables import item_labels
 from fa_model.result import Result
-from fa_model.solution.comparison import Aligned
 
 _ROW = 0.175  # inches for a line of item text
 _MOST_POINTS = 3000

@@ -1,1 +1,1 @@
-"""A rotated solution and what can be read from it: names, item flags, diagnoses, comparisons."""
+"""What is read from one rotated solution: names, item flags and diagnoses."""
