@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from operator import length_hint
 from pathlib import Path
+from statistics import multimode
 from typing import Any, TextIO
 
 import numpy as np
@@ -93,12 +94,14 @@ def _read(
     if by_type and (not even or _holds_rows(columns, delimiter)):
         text.seek(0)  # only `csv` takes uneven rows, and can tell where a quotation goes wrong
         return _read(text, share, encoding, delimiter, decimal, by_type=False)
+    widths = tuple(map(len, head))
     return Table(
         columns,
         encoding=encoding,
         delimiter=delimiter,
         decimal=decimal,
-        line_widths=tuple(map(len, head)),
+        line_widths=widths,
+        short_rows=_short_rows(text, columns, widths, delimiter),
     )
 
 
@@ -115,6 +118,26 @@ def _collect_by_type(
     except pd.errors.ParserError:
         return False
     return True
+
+
+def _short_rows(
+    text: TextIO, columns: Sequence[Cells], widths: Sequence[int], delimiter: str
+) -> tuple[int, ...]:
+    """pandas pads a short row without a word, so rows that end in a blank are measured again."""
+    usual = max(multimode(width for width in widths if width), default=0)
+    if not usual or len(open_ended := np.flatnonzero(~columns[usual - 1].filled)) == 0:
+        return ()
+    text.seek(0)
+    lines, short = iter(text), []
+    for row, line in zip(range(open_ended[-1] + 1), lines, strict=False):
+        if row % 4096 == 0:
+            progress.checkpoint()
+        width = line.count(delimiter) + 1
+        if delimiter == " " or ('"' in line and (width != usual or line.count('"') % 2)):
+            width = len(next(dialect.split(chain([line], lines), delimiter)))
+        if width < usual and line.strip():
+            short.append(row)
+    return tuple(short)
 
 
 def _holds_rows(columns: Sequence[Cells], delimiter: str) -> bool:

@@ -39,7 +39,7 @@ def check_book(path: Path) -> None:
         if "content.xml" in archive.namelist():
             with archive.open("content.xml") as stream:
                 for rows, columns in _measure_ods(stream):
-                    _check_rectangle("A sheet", rows, columns, size)
+                    check_rectangle("A sheet", rows, columns, size)
 
 
 def check_sheet(path: Path, sheet: str) -> None:
@@ -50,10 +50,10 @@ def check_sheet(path: Path, sheet: str) -> None:
             with archive.open(member) as stream:
                 measure = _measure_xlsb if member.filename.endswith(".bin") else _measure_xlsx
                 rows, columns = measure(stream)
-            _check_rectangle(f"The sheet “{sheet}”", rows, columns, member.file_size)
+            check_rectangle(f"The sheet “{sheet}”", rows, columns, member.file_size)
 
 
-def _check_rectangle(sheet: str, rows: int, columns: int, size: int) -> None:
+def check_rectangle(sheet: str, rows: int, columns: int, size: int) -> None:
     # A cell takes ten bytes or more, so a rectangle with more cells than bytes is nearly empty.
     if rows * columns > max(_ALWAYS_FITS, size):
         raise InputError(

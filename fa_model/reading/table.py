@@ -77,6 +77,7 @@ class Table:
     delimiter: str | None = None
     decimal: str = "."
     line_widths: tuple[int, ...] = ()  # the cells in each of a text file's first rows
+    short_rows: tuple[int, ...] = ()  # those of a text file with fewer cells than is usual in it
 
     @property
     def height(self) -> int:
@@ -108,4 +109,4 @@ class Table:
         numbers = np.column_stack([cells.numbers for cells in columns])
         words = tuple(places)
         turned = (Cells(*row, words).take(slice(None)) for row in zip(numbers, codes, strict=True))
-        return replace(self, columns=tuple(turned), variables=(), line_widths=())
+        return replace(self, columns=tuple(turned), variables=(), line_widths=(), short_rows=())

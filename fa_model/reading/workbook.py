@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks."""
 
+import zipfile
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -77,6 +78,9 @@ def _with_data(book: CalamineWorkbook, path: Path, names: list[str]) -> Calamine
         extent.check_sheet(path, name)
         progress.report("Reading")
         sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        if sheet.end and not zipfile.is_zipfile(path):  # .xls: at most 65,536 × 256, which fits
+            rows, columns = (last + 1 for last in sheet.end)
+            extent.check_rectangle(f"The sheet “{name}”", rows, columns, path.stat().st_size)
         rivals.append((_answers(sheet) if len(names) > 1 else 0, sheet))
         most = max(answers for answers, _ in rivals)
         rivals = [rival for rival in rivals if 2 * rival[0] >= most]

@@ -184,6 +184,7 @@ def _table(entry: dict[str, Any], members: Mapping[str, bytes]) -> Table:
         variables,
         sheets=build(tuple[str, ...], entry["sheets"]),
         line_widths=build(tuple[int, ...], entry["line_widths"]),
+        short_rows=build(tuple[int, ...], entry.get("short_rows", [])),
         decimal=entry["decimal"],
         **{key: build(str | None, entry[key]) for key in ("sheet", "encoding", "delimiter")},
     )

@@ -1,6 +1,7 @@
 """Proposes the items: blocks that share a response scale, the largest first."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -22,7 +23,8 @@ def propose(
     for draft in drafts:
         if draft.scale_group is not None:
             worded.setdefault(draft.scale_group, []).append(draft)
-    groups = [core([d for d in group if not d.role]) for group in [*rated, *worded.values()]]
+    groups = [[d for d in group if not d.role] for group in [*rated, *worded.values()]]
+    groups = [core(part) for group in groups if group for part in _questions(group, drafts)]
     groups = [group for group in groups if len(group) >= FEWEST_ITEMS]
     ranks = [group for group in groups if derived.are_ranks(group)]
     groups = sorted((group for group in groups if group not in ranks), key=len, reverse=True)
@@ -37,12 +39,26 @@ def propose(
     for group in ordered:
         for draft in group:
             draft.role = "item"
-    if groups and ordered[0] is measures and _are_mixed_in(groups, measures):
-        ordered.insert(0, sorted(measures + groups[0], key=lambda draft: draft.number))
     if ordered:
         notices += _near_misses(drafts, ordered[0])
     blocks = (Block(_title(group), tuple(draft.name for draft in group)) for group in ordered)
     return tuple(blocks), notices
+
+
+def _questions(group: list[Draft], drafts: Sequence[Draft]) -> list[list[Draft]]:
+    """Yes-or-no questions and tick boxes from all over a survey do not make one scale."""
+    scale = group[0].scale
+    if scale is None or scale.high - scale.low != 1:
+        return [group]
+    asked = (draft for draft in drafts if draft.scale or not draft.role)
+    places = {draft: place for place, draft in enumerate(asked)}
+    runs = [[group[0]]]
+    for before, draft in pairwise(group):
+        kin = draft.family and draft.family == before.family
+        if not kin and places[draft] - places[before] > 3:
+            runs.append([])
+        runs[-1].append(draft)
+    return runs
 
 
 def _near_misses(drafts: Sequence[Draft], block: Sequence[Draft]) -> list[Notice]:
@@ -122,13 +138,6 @@ def _outweigh(measures: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> b
     scale = groups[0][0].scale
     binary = scale is not None and scale.high - scale.low == 1
     return len(measures) > len(groups[0]) * (1 if binary else 1.5) and (binary or not groups[0][5:])
-
-
-def _are_mixed_in(groups: Sequence[Sequence[Draft]], measures: Sequence[Draft]) -> bool:
-    """Whether the supposed ratings are tests of the same battery that have few points."""
-    scale = groups[0][0].scale
-    families = {draft.family for draft in measures}
-    return bool(scale and scale.high > 7 and all(d.family in families for d in groups[0]))
 
 
 def describe(scale: ResponseScale) -> str:

@@ -6,9 +6,11 @@ from fa_model.arrays import Indices, Mask
 from fa_model.reading import Cells, Table
 from fa_model.survey import vocabulary
 from fa_model.survey.knowledge import says
+from fa_model.survey.ratings import USUAL_CODES
 
 _LABEL_COLUMNS = 30
 _NOTE_COLUMNS = 4
+_APPENDIX_ROWS = 30
 _TAIL = 300  # labels and notes are sought among a column's last words
 
 
@@ -24,6 +26,7 @@ def respondent_rows(table: Table, headers: tuple[int, ...]) -> tuple[Indices, In
     summaries = body & _labelled_summaries(table, body)
     summaries |= _bare_summaries(table, body & ~summaries)
     others = summaries | _repeated_headers(table, headers) | _notes(table, body, typical)
+    others |= _appendix(table, body & ~others)
     others |= _workings(table, body & ~others, summaries, typical)
     return np.flatnonzero(body & ~others), np.flatnonzero(body & others)
 
@@ -115,6 +118,34 @@ def _notes(table: Table, body: Mask, typical: float) -> Mask:
             )
             notes[row] = remark and np.count_nonzero(cells.codes == cells.codes[row]) == 1
     return notes
+
+
+def _appendix(table: Table, body: Mask) -> Mask:
+    """A few last rows after a gap whose cells are no answers: a legend, or a table of counts."""
+    found = np.zeros(table.height, bool)
+    rows = np.flatnonzero(body)
+    starts = np.flatnonzero(np.diff(rows) > 1) + 1
+    starts = starts[starts >= max(len(rows) - _APPENDIX_ROWS, 0.7 * len(rows))]
+    if not len(starts):
+        return found
+    above, below = rows[: starts[0]][-500:], rows[starts[0] :]
+    foreign, familiar = np.zeros((2, len(below)))
+    for cells in table.columns[:_LABEL_COLUMNS]:
+        usual = {cells[row] for row in above} - {""}
+        if 0 < len(usual) <= min(12, len(above) / 3):
+            familiar += [cells[row] in usual for row in below]
+            foreign += [_is_foreign(cells[row], usual) for row in below]
+    for stretch in np.split(np.arange(len(below)), starts[1:] - starts[0]):
+        found[below[stretch]] = foreign[stretch].sum() > familiar[stretch].sum()
+    return found
+
+
+def _is_foreign(cell: float | str, usual: set[float | str]) -> bool:
+    """Blanks and missing codes are not, since a respondent's row may be full of them."""
+    if isinstance(cell, str):
+        worded = any(isinstance(answer, str) for answer in usual) and vocabulary.is_answer(cell)
+        return bool(cell) and not (cell in usual or worded or vocabulary.is_blank(cell))
+    return cell not in usual and cell not in USUAL_CODES
 
 
 def _workings(table: Table, body: Mask, summaries: Mask, typical: float) -> Mask:

@@ -15,7 +15,7 @@ from fa_model.survey import numerals, vocabulary
 from fa_model.survey.dataset import Column, ResponseScale, Role
 from fa_model.survey.headings import Heading
 from fa_model.survey.import_options import Code, ImportOptions
-from fa_model.survey.knowledge import spelling
+from fa_model.survey.knowledge import header_kinds, spelling
 
 MOST_ANSWERS = 25  # different words in a column of worded answers, with misspellings
 
@@ -49,6 +49,11 @@ class Draft:
         if self.heading.stem or invented or not found:
             return self.heading.stem
         return (found[1] or "#") + (found[2] or "")
+
+    def called(self, section: str) -> tuple[str, ...]:
+        """The entries of this section of headers.toml that the column's header matches."""
+        numbered = self.values is not None and bool(self.family)
+        return header_kinds(section, self.name, self.heading.wording, numbered)
 
     def holding(self, code: Code) -> Mask:
         """The rows whose cell is this word, or whose value is this number."""
@@ -111,13 +116,14 @@ def read_cells(draft: Draft, decimal: str, options: ImportOptions) -> None:
     )
     counts = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words)).tolist()
     declined = vocabulary.opt_outs([w for w in cells.words if not vocabulary.is_blank(w)])
+    ends = (np.fmin.reduce(cells.numbers) - 1, np.fmax.reduce(cells.numbers) + 1)
     values: dict[str, float] = {}
     for word, count in zip(cells.words, counts, strict=True):
         if spelling(word) in absent:
             draft.missing[word] += count
         elif (number := numerals.number(word, decimal)) is not None:
             values[word] = number
-        elif labelled := numerals.numbered_label(word):
+        elif labelled := numerals.numbered_label(word, ends):
             values[word] = labelled[0]
             draft.labels.setdefault(*labelled)
         elif spelling(word) in real or not (word in declined or vocabulary.is_blank(word)):

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from fa_model.arrays import Mask
+from fa_model.arrays import Indices, Mask
 from fa_model.notices import Fix, Notice, Severity
 from fa_model.phrases import counted, listing
-from fa_model.reading.table import written
+from fa_model.reading.table import Table, written
 from fa_model.survey.dataset import AnswerSet, Oddity
 from fa_model.survey.draft import Draft
 from fa_model.survey.import_options import Code, ImportOptions
@@ -76,6 +76,15 @@ def missing_notices(found: Sequence[Oddity], options: ImportOptions) -> list[Not
     ]
 
 
+def recoded_notices(drafts: Sequence[Draft]) -> list[Notice]:
+    names = tuple(d.name for d in drafts if d.variable.value_labels and d.scale_group is not None)
+    message = (
+        f"The codes of {listing(names)} do not follow the order of their labels, "
+        "so the labels are used."
+    )
+    return [Notice("recoded", message, names)] if names else []
+
+
 def value_questions(
     found: Sequence[Oddity], drafts: Sequence[Draft], options: ImportOptions
 ) -> list[Notice]:
@@ -114,6 +123,32 @@ def value_questions(
             Notice("ambiguous_value", message, items, tuple(fixes), Severity.WARNING, hint + ".")
         )
     return questions
+
+
+def short_row_questions(table: Table, rows: Indices, options: ImportOptions) -> list[Notice]:
+    """About those of the kept `rows` (0-based) that may have been cut off, or lost a cell."""
+    if options.keep_short_rows or not table.short_rows:
+        return []
+    short = np.isin(rows, table.short_rows)
+    # Some programs never write a row's last blanks. Between spaces, any blank leaves no trace.
+    padded = not table.columns[-1].filled[rows[~short]].all()
+    habit = short.sum() > 2 and not padded and table.delimiter != " "
+    if habit or not short.any():
+        return []
+    numbers = (rows[short] + 1).tolist()
+    one = len(numbers) == 1
+    message = (
+        f"{'Row' if one else 'Rows'} {listing(numbers)} {'has' if one else 'have'} fewer cells "
+        "than the others. The file may be cut off, or answers may have slipped into the wrong "
+        "columns."
+    )
+    left_out = (*options.excluded_rows, *numbers)
+    fixes = (
+        Fix(f"Leave {'it' if one else 'them'} out", reading={"excluded_rows": left_out}),
+        Fix("Only the last answers are blank", reading={"keep_short_rows": True}),
+    )
+    hint = "Use --excluded-rows or, if only the last answers are blank, --keep-short-rows."
+    return [Notice("short_rows", message, (), fixes, Severity.WARNING, hint)]
 
 
 def order_questions(sets: Sequence[AnswerSet]) -> list[Notice]:

@@ -36,7 +36,7 @@ def from_frame(frame: pd.DataFrame, *, n: int | None = None, scales: bool = True
     items = [draft for draft in drafts if draft.values is not None]
     if matrix := _as_matrix(items, options):
         return matrix
-    assign_roles([draft for draft in drafts if draft.values is None], (), Platform(), options)
+    assign_roles([draft for draft in drafts if draft.values is None], {}, Platform(), options)
     if scales:
         _give_scales(items)
     size = counted(len(items), "item")

@@ -15,10 +15,11 @@ from fa_model.survey.layout import has_tiers, is_machine_row
 _LONGEST_NAME = 32
 _LONGEST_CODE = 48  # a name without spaces cannot be a question
 _NUMBERED = re.compile(r"\(?(\d{1,3}(?:\.\d{1,2})*[a-z]?)(?:[.):] ?|[、．] ?| [-–] )(?=\D)(.{2,})")
-_CODED = re.compile(r"([A-Za-z][\w\[\]#.-]{0,23}?|\w{1,12} \d{1,3})(?:[.:)]| [-–]) (.+)")
+_CODED = re.compile(r"([A-Za-z][\w\[\]#.-]{0,39}?|\w{1,12} \d{1,3})(?:[.:)]| [-–]) (.+)")
 _MARKUP = re.compile(r"</?(?:p|b|i|u|br|em|strong|span|div|font)\b[^<>]*>", re.IGNORECASE)
+_HYPHEN = r"(?<!\w)-|-(?![\da-z])"  # as in older Qualtrics exports, but not in “COVID-19”
 # What parts a stem from an item, and how long a stem must be for that to be no accident.
-_JOINTS = ((" [", 0), (" - ", 3), ("—", 3), (" – ", 3), (": ", 12), ("? ", 12), ("-", 20))
+_JOINTS = {r" \[(?=.*\]$)": 0, " - ": 3, "—": 3, " – ": 3, ": ": 12, r"\? ": 12, _HYPHEN: 20}
 
 
 @dataclass
@@ -51,7 +52,9 @@ def headings(table: Table, rows: tuple[int, ...]) -> list[Heading]:
 
 
 def headings_of(headers: Sequence[str]) -> list[Heading]:
-    return _name_columns([_from_one(header) for header in headers])
+    # LimeSurvey writes every header as “Code. Question”.
+    coded = sum(bool(re.match(r"\S+\. ", header)) for header in headers) > 0.8 * len(headers)
+    return _name_columns([_from_one(header, coded=coded) for header in headers])
 
 
 def _aligned(line: list[str], table: Table, row: int) -> list[str]:
@@ -80,12 +83,12 @@ def _plain(text: str) -> str:
     return " ".join(html.unescape(_MARKUP.sub(" ", text)).split())
 
 
-def _from_one(header: str) -> Heading:
+def _from_one(header: str, *, coded: bool = False) -> Heading:
     text = _plain(header)
     if found := _NUMBERED.fullmatch(text):
         return Heading(header, f"Q{found[1]}", found[2])
     found = _CODED.fullmatch(text)
-    if found and (re.search(r"\d", found[1]) or re.match(r"[a-z]{2,}\. [A-Z]", text)):
+    if found and (coded or re.search(r"\d", found[1]) or re.match(r"[a-z]{2,}\. [A-Z]", text)):
         return Heading(header, found[1], found[2])
     short = len(text) <= (_LONGEST_NAME if " " in text or not text.isascii() else _LONGEST_CODE)
     return Heading(header, text, "") if short else Heading(header, "", text)
@@ -94,7 +97,7 @@ def _from_one(header: str) -> Heading:
 def _from_two(header: str, wording: str) -> Heading:
     heading = _from_one(header)
     if wording and wording != header:
-        heading.wording = _plain(wording)
+        heading.wording = _plain(wording).removesuffix(" - Selected Choice")
     return heading
 
 
@@ -141,21 +144,18 @@ def _part_stems(found: Sequence[Heading]) -> None:
         neighbours = [other for other in (texts[index], texts[index + 2]) if other != text]
         if heading.stem or not text:
             continue
-        for joint, shortest in _JOINTS:
-            if joint == " [" and not text.endswith("]"):
-                continue
-            padded = " " + text
-            ends = [match.end() for match in re.finditer(re.escape(joint), padded)]
+        padded = " " + text
+        for joint, shortest in _JOINTS.items():
             shared = [
-                end
-                for end in ends
-                if shortest < end - len(joint) + 1 and end < len(padded)
-                if any((" " + other).startswith(padded[:end]) for other in neighbours)
+                match.end()
+                for match in re.finditer(joint, padded)
+                if shortest <= match.start() and match.end() < len(padded)
+                if any((" " + other).startswith(padded[: match.end()]) for other in neighbours)
             ]
             if shared:
-                end = shared[0] if joint == "-" else shared[-1]
+                end = shared[0] if joint == _HYPHEN else shared[-1]
                 heading.stem = padded[:end].strip(" [-–—") or "…"
-                heading.wording = padded[end : -1 if joint == " [" else None].strip()
+                heading.wording = padded[end : -1 if padded[end - 1] == "[" else None].strip()
                 break
 
 

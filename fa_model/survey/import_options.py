@@ -170,6 +170,7 @@ class ImportOptions:
         "a list of row numbers",
     )
     keep_previews: bool = _switch(False, "Keep preview and test responses.")
+    keep_short_rows: bool = _switch(False, "Rows with too few cells lack only their last answers.")
     wording: tuple[tuple[str, str], ...] = _option(
         (),
         "Wording for items, such as “A1=Am kind; A2=Love children”.",

@@ -20,7 +20,7 @@ from fa_model.survey.knowledge import Platform, recognise
 from fa_model.survey.matrix import read_matrix
 from fa_model.survey.roles import assign_roles
 from fa_model.survey.selection import find_column
-from fa_model.survey.worded import code_answers
+from fa_model.survey.worded import code_answers, read_labels
 
 _STEP = "Understanding the answers"
 
@@ -46,11 +46,11 @@ def interpret(table: Table, options: ImportOptions) -> Dataset:
 
     answer_sets = code_answers(drafts, options)
     rated = ratings.find([draft for draft in drafts if draft.scale_group is None])
-    worded = {draft for draft in drafts if draft.scale_group is not None}
-    assign_roles(drafts, worded | rated.keys(), platform, options)
+    assign_roles(drafts, rated, platform, options)
     proposed, notices = blocks.propose(drafts, scales.find_scales(drafts, rated, options))
     columns = _reworded([draft.finish() for draft in drafts], options)
-    kept = _kept(columns, rows, previews, options)
+    numbers = rows + (0 if table.variables else 1)  # SPSS counts its cases from 1
+    kept = _kept(columns, numbers, previews, options)
 
     named = {name for _, names in options.missing_in for name in names}
     if unknown := named - {column.name for column in columns}:
@@ -61,11 +61,16 @@ def interpret(table: Table, options: ImportOptions) -> Dataset:
     oddities = findings.oddities(drafts, kept, options)
     dataset = Dataset(
         columns,
-        rows + (0 if table.variables else 1),  # SPSS counts its cases from 1
+        numbers,
         kept,
         proposed,
-        notices=(*findings.missing_notices(oddities, options), *notices),
+        notices=(
+            *findings.missing_notices(oddities, options),
+            *findings.recoded_notices(drafts),
+            *notices,
+        ),
         questions=(
+            *findings.short_row_questions(upright, rows[kept], options),
             *findings.order_questions(answer_sets),
             *findings.value_questions(oddities, drafts, options),
         ),
@@ -94,6 +99,7 @@ def _drafts(
         if heading.header or draft.cells.filled.any():
             read_cells(draft, table.decimal, options)
             scales.blank_declared(draft, options)
+            read_labels(draft)
             drafts.append(draft)
     return drafts
 
@@ -106,7 +112,7 @@ def _reworded(columns: Sequence[Column], options: ImportOptions) -> tuple[Column
 
 
 def _kept(columns: Sequence[Column], rows: Indices, previews: Mask, options: ImportOptions) -> Mask:
-    kept = np.ones(len(rows), bool) if options.keep_previews else ~previews
+    kept = ~np.isin(rows, options.excluded_rows) & (options.keep_previews | ~previews)
     for condition in options.where:
         kept &= respondents.passing(condition, columns, len(rows))
     return kept
@@ -114,8 +120,7 @@ def _kept(columns: Sequence[Column], rows: Indices, previews: Mask, options: Imp
 
 def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     """With the summary, and the notices about rows."""
-    options, found = dataset.options, dataset.arrangement
-    kept = dataset.kept & ~np.isin(dataset.rows, options.excluded_rows)
+    options, found, kept = dataset.options, dataset.arrangement, dataset.kept
     previews = 0 if options.keep_previews else found.previews
     notices, remarks = [], []
     if found.transposed:
@@ -153,7 +158,6 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     plain = found.header_rows == (1,) and not (dataset.answer_sets or dataset.questions)
     return replace(
         dataset,
-        kept=kept,
         summary=" · ".join([*opening, counted(int(kept.sum()), "respondent"), items, *remarks]),
         notices=(*notices, *dataset.notices),
         clean=plain and bool(block) and not (opening or remarks or dataset.notices),

@@ -13,6 +13,9 @@ from fa_model.survey.dataset import Role
 
 _ACCENTS_AND_APOSTROPHES = re.compile(r"[\u0300-\u036f'’‘`´]")
 _PUNCTUATION = re.compile(r"[\W_]+")
+_WORD_JOINT = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z\d]{2})(?=[A-Z][a-z])")  # in camelCase
+_STATEMENT = re.compile(r"(i|am|ich|je|me) \w+ ")  # “I feel my age” is short, but no label
+_LABEL_WORDS = 4
 
 
 @cache
@@ -40,6 +43,34 @@ def says(text: str, kind: str) -> bool:
 @cache
 def _row_pattern(kind: str) -> re.Pattern[str]:
     return re.compile(facts("headers")["rows"][kind])
+
+
+@lru_cache(maxsize=8192)
+def header_kinds(section: str, name: str, wording: str, numbered: bool) -> tuple[str, ...]:
+    """The entries of a section of headers.toml that a header matches.
+
+    The wording of a `numbered` item, one of a series, is a label only if it is very short.
+    """
+    name, wording = fold(_WORD_JOINT.sub(" ", name)), fold(wording)
+    labels = [
+        text
+        for text, most in ((name, _LABEL_WORDS), (wording, 2 if numbered else _LABEL_WORDS))
+        if 0 < len(text.split()) <= most and not _STATEMENT.match(text)
+    ]
+    return tuple(
+        kind
+        for kind, (label, question) in _header_patterns(section).items()
+        if any(map(label.search, labels)) or question.search(f"{name} {wording}")
+    )
+
+
+@cache
+def _header_patterns(section: str) -> dict[str, tuple[re.Pattern[str], re.Pattern[str]]]:
+    patterns = {}
+    for kind, entry in facts("headers")[section].items():
+        label, whole, question = (entry.get(key, "(?!)") for key in ("label", "whole", "question"))
+        patterns[kind] = re.compile(rf"\b(?:{label})\b|^(?:{whole})$"), re.compile(question)
+    return patterns
 
 
 @dataclass(frozen=True)

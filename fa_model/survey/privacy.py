@@ -9,14 +9,13 @@ from fa_model.reading import Cells, Table, Variable
 from fa_model.survey import layout
 from fa_model.survey.dataset import Dataset
 from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.personal import are_details
 from fa_model.survey.respondents import parse_condition, passing
 
 
 def without_personal(dataset: Dataset) -> Dataset:
-    """The same items, respondents and numbers, with every personal column left blank."""
+    """The same items, respondents and numbers, without personal columns, titles or notes."""
     personal = [column for column in dataset.columns if column.role == "personal"]
-    if not personal:
-        return dataset
     columns = tuple(
         replace(column, values=None, text=None, scale=None) if column in personal else column
         for column in dataset.columns
@@ -40,19 +39,32 @@ def _unfiltered(dataset: Dataset) -> ImportOptions:
 
 
 def _blanked(dataset: Dataset, table: Table, personal: set[int]) -> Table:
+    """Only the cells that the data set was made from. A title or a note may name anybody."""
+    if dataset.matrix is not None:
+        return replace(table, columns=tuple(map(_without_details, table.columns)))
     headers = np.array(dataset.arrangement.header_rows, int) - 1
+    headers_only, used = np.zeros((2, table.height), bool)
     if dataset.arrangement.transposed:
-        hidden = np.zeros(table.height, bool)
-        hidden[layout.item_rows(table)[sorted(personal)]] = True
-        columns = [c if i in headers else _blank(c, hidden) for i, c in enumerate(table.columns)]
-        return replace(table, columns=tuple(columns))
-    hidden = np.ones(table.height, bool)
-    hidden[headers] = False
-    columns = [_blank(c, hidden) if i in personal else c for i, c in enumerate(table.columns)]
+        items = layout.item_rows(table)
+        headers_only[items] = used[np.delete(items, sorted(personal))] = True
+        shown = [headers_only if place in headers else used for place in range(table.width)]
+    else:
+        headers_only[headers] = used[headers] = True
+        used[dataset.rows - (0 if table.variables else 1)] = True
+        shown = [headers_only if place in personal else used for place in range(table.width)]
+    columns = tuple(map(_keeping, table.columns, shown))
     variables = [Variable(v.label) if i in personal else v for i, v in enumerate(table.variables)]
-    return replace(table, columns=tuple(columns), variables=tuple(variables))
+    return replace(table, columns=columns, variables=tuple(variables))
 
 
-def _blank(cells: Cells, hidden: Mask) -> Cells:
-    numbers, codes = np.where(hidden, np.nan, cells.numbers), np.where(hidden, -1, cells.codes)
+def _without_details(cells: Cells) -> Cells:
+    return _keeping(
+        cells, np.array([*(not are_details([w]) for w in cells.words), True])[cells.codes]
+    )
+
+
+def _keeping(cells: Cells, shown: Mask) -> Cells:
+    if not cells.filled[~shown].any():
+        return cells
+    numbers, codes = np.where(shown, cells.numbers, np.nan), np.where(shown, cells.codes, -1)
     return Cells(numbers, codes, cells.words).take(slice(None))

@@ -9,6 +9,7 @@ import numpy as np
 from fa_model import parallel, progress
 from fa_model.arrays import Array
 from fa_model.survey.draft import Draft
+from fa_model.survey.zeros import zero_is_answer
 
 Tally = Counter[float]
 
@@ -22,8 +23,14 @@ _FEW = 5  # beyond an answer that so few gave, the next one may go unused by cha
 @dataclass
 class Rating:
     draft: Draft
+    values: Array
     tally: Tally
     span: tuple[float, float]  # of the whole numbers that could be points of a scale
+
+    @property
+    def runs_on(self) -> bool:
+        """Whether its values go on past the longest scale, as those of a count do."""
+        return any(HIGHEST <= value < 2 * HIGHEST for value in self.tally)
 
 
 def tally(values: Array) -> Tally | None:
@@ -54,8 +61,7 @@ def find(drafts: Sequence[Draft]) -> dict[Draft, Rating]:
 
 def _rating(draft: Draft) -> Rating | None:
     progress.checkpoint()
-    counts = None if draft.values is None else tally(draft.values)
-    if not counts:
+    if draft.values is None or not (counts := tally(draft.values)):
         return None
     points = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
     if points and points[0] < 0 < points[-1] and not _straddles_zero(points):
@@ -68,7 +74,14 @@ def _rating(draft: Draft) -> Rating | None:
     below = [point for point in points if point < 8]
     if len(below) > 1 and points[-1] <= 9 and below[-1] <= (6 if total >= 30 else 5):
         points = below
-    return Rating(draft, counts, (points[0], points[-1]))
+    return Rating(draft, draft.values, counts, (points[0], points[-1]))
+
+
+def pooled(members: Sequence[Rating]) -> Tally:
+    counts: Tally = Counter()
+    for rating in members:
+        counts.update(rating.tally)
+    return counts
 
 
 def _straddles_zero(points: list[float]) -> bool:
@@ -76,11 +89,14 @@ def _straddles_zero(points: list[float]) -> bool:
     return points[-1] <= -LOWEST and (0 in points or -points[0] >= points[-1])
 
 
-def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float], list[float]]:
+def judge(
+    members: Sequence[Rating], vouched: set[float]
+) -> tuple[list[float], list[float], list[float]]:
     """A block's values as points of the scale, sure missing codes, and values to ask about.
 
     `vouched` are values that carry a label, or that the user confirmed.
     """
+    counts = pooled(members)
     whole = sorted(v for v in counts if v.is_integer() and LOWEST <= v <= HIGHEST)
     points = _main_run(whole, counts)
     depth, top = -points[0], points[-1]
@@ -88,7 +104,9 @@ def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float],
     tapering = depth > 1 and counts[-depth] < counts[1 - depth] and 7 * counts[-1] > counts[0]
     if 0 < depth < top and not (may_be_bipolar and top - depth == 1 and tapering):
         points = [point for point in points if point >= 0]
-    points = _without_rare_ends(points, counts)
+    points = _without_rare_top(points, counts)
+    if len(points) > 2 and points[0] == 0 and _doubts_zero(members, counts, points[-1]):
+        points = points[1:]
     off = sorted(counts.keys() - {*points, *vouched})
     # Beside 0 … 3, a −1 may be a code, or the lowest answer that anyone gave on −3 … 3.
     lowest_answers = range(-int(depth), 0) if may_be_bipolar and (depth > 1 or top < 4) else ()
@@ -97,23 +115,31 @@ def judge(counts: Tally, vouched: set[float]) -> tuple[list[float], list[float],
     return sorted(set(points)), sure, [value for value in off if value not in sure]
 
 
-def _without_rare_ends(points: list[float], counts: Tally) -> list[float]:
+def _without_rare_top(points: list[float], counts: Tally) -> list[float]:
     """An end that is far rarer than its neighbour may be a code or a slip."""
     for top in points[1:-1]:
         beyond = sum(counts[point] for point in points if point > top)
         if top < 4 and (points[-1] - top > 1 or beyond > 2 or counts[top] < 400):
             continue
         if beyond <= 0.02 * counts[top] and points[-1] != 10:
-            points = [point for point in points if point <= top]
-            break
-    if len(points) > 2 and points[0] == 0 and points[-1] < 10:
-        share, beside = counts[0] / counts.total(), counts[0] / max(counts[1], 1)
-        usual = points[-1] in (5, 7, 9)  # such scales start at 1 far more often than at 0
-        if usual and (share < 0.02 or (share < 0.05 and beside < 0.25)):
-            return points[1:]
-        if share < 0.005 or (share < 0.02 and beside < 0.08):
-            return points[1:]
+            return [point for point in points if point <= top]
     return points
+
+
+def _doubts_zero(members: Sequence[Rating], counts: Tally, top: float) -> bool:
+    """By how those who gave it answered the other items, or else by how rare it is."""
+    share, beside = counts[0] / counts.total(), counts[0] / max(counts[1], 1)
+    usual = top in (5, 7, 9)  # such scales start at 1 far more often than at 0
+    if top >= 10 or share > 0.25:
+        return False
+    if usual and share < 0.01:
+        return True
+    real = zero_is_answer([rating.values for rating in members], top)
+    if real is not None:
+        return not real
+    if usual:
+        return share < 0.02 or (share < 0.05 and beside < 0.25)
+    return share < 0.005 or (share < 0.02 and beside < 0.08)
 
 
 def _main_run(whole: list[float], counts: Tally) -> list[float]:
@@ -132,27 +158,3 @@ def _main_run(whole: list[float], counts: Tally) -> list[float]:
                     break
             points.append(last := value)
     return sorted(points)
-
-
-def judge_measure(values: Array, vouched: set[float]) -> tuple[list[float], list[float]]:
-    """Sure missing codes and doubtful ones, among the extremes of a continuous measure."""
-    ends = (float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
-    if USUAL_CODES.isdisjoint(ends):
-        return [], []
-    coded = np.isin(values, list(USUAL_CODES))
-    rest = values[~coded & ~np.isnan(values)]
-    if len(rest) < 5:
-        return [], []
-    low, high = float(rest.min()), float(rest.max())
-    sure: list[float] = []
-    doubtful: list[float] = []
-    for code in sorted(set(values[coded].tolist()) - vouched):
-        gap = max(low - code, code - high)
-        unsigned = code < 0 <= low
-        if gap > high - low and (abs(code) > 9 or unsigned):
-            sure.append(code)
-        elif unsigned and (code < -9 or (code in (-1, -9) and code + 1 not in values[coded])):
-            (sure if code < -9 else doubtful).append(code)
-        elif gap > 0.5 * (high - low) and abs(code) >= 9:
-            doubtful.append(code)
-    return sure, doubtful

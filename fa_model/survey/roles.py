@@ -2,47 +2,41 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from typing import cast
 
 import numpy as np
 
 from fa_model import progress
 from fa_model.survey.dataset import Role
-from fa_model.survey.draft import MOST_ANSWERS, Draft
+from fa_model.survey.draft import Draft
 from fa_model.survey.import_options import ImportOptions
-from fa_model.survey.knowledge import Platform, facts, fold
-
-_LABEL_WORDS = 4
-_EMAIL = re.compile(r"\w@[\w-]+\.\w")
-_DETAILS = re.compile(
-    r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.])"  # IPv4
-    r"|(?i:(?:[0-9a-f]{1,4}:){4}|[0-9a-f]{4}::)"  # IPv6
-    r"|^\+\d[\d ()/.-]{7,}$|^\(?\d{3}\)?[ .-]\d{3}[ .-]\d{4}$|^0\d{2,4}[ /-]?\d[\d ]{5,}$"  # phone
-    r"|^\d{17}[\dX]$"  # a Chinese identity number
-    r"|-?\d{1,2}\.\d{3,}, ?-?\d{1,3}\.\d{3,}",  # a position
-    re.MULTILINE,
-)
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d+ ?(秒|s|sec|min)$")
+from fa_model.survey.knowledge import Platform
+from fa_model.survey.personal import are_dates, is_personal
+from fa_model.survey.ratings import Rating
 
 
 def assign_roles(
-    drafts: Sequence[Draft], rated: Collection[Draft], platform: Platform, options: ImportOptions
+    drafts: Sequence[Draft],
+    rated: Mapping[Draft, Rating],
+    platform: Platform,
+    options: ImportOptions,
 ) -> None:
-    """`rated` are the columns that look like ratings. Possible items are left without a role."""
+    """Possible items are left without a role."""
     families = Counter(draft.family for draft in drafts if draft.values is not None)
-    rated_numbers = {draft.number for draft in rated}
+    amid = _amid_items(drafts, rated)
     for draft in drafts:
         progress.checkpoint()
         in_family = bool(draft.family) and families[draft.family] >= 3
         roles = [role for role, names in platform.roles.items() if platform_match(draft, names)]
-        if draft in rated or (draft.heading.stem and in_family and not draft.cells.words):
-            amid = {draft.number - 1, draft.number + 1} <= rated_numbers
-            roles += _rating_roles(draft, in_family=in_family, amid=amid)
+        in_grid = draft.heading.stem and in_family and not draft.cells.words
+        if draft in rated or draft.scale_group is not None or in_grid:
+            roles += [] if draft in amid else _rating_roles(draft, in_family=in_family)
         else:
             roles += header_roles(draft)
             roles += _content_roles(draft, first=draft is drafts[0], in_family=in_family)
-            prose = "demographic" not in roles and _is_prose(draft)  # countries are many too
-            if _holds_details(draft) or (_are_names(draft) if roles[:1] == ["id"] else prose):
+            if is_personal(draft, roles):
                 roles.append("personal")
         names = {draft.name, draft.heading.header}
         if not names.isdisjoint(options.personal):
@@ -52,14 +46,32 @@ def assign_roles(
         draft.role = "personal" if "personal" in roles else next(iter(roles), None)
 
 
-def _rating_roles(draft: Draft, *, in_family: bool, amid: bool) -> list[Role]:
+def _amid_items(drafts: Sequence[Draft], rated: Mapping[Draft, Rating]) -> set[Draft]:
+    """Between “Kind” and “Warm” on one scale, “Mean” is an item too, and so is “Status”."""
+    found: set[Draft] = set()
+    for top, run in groupby(drafts, lambda draft: _top(rated.get(draft))):
+        members = list(run)
+        plain = [place for place, draft in enumerate(members) if not draft.called("roles")]
+        if top > 2 and len(plain) >= max(3, len(members) / 2):
+            found.update(members[plain[0] : plain[-1]])
+    return found
+
+
+def _top(rating: Rating | None) -> float:
+    """Of a column that a word names, and whose answers are spread, unlike an attention check's."""
+    if rating is None or rating.draft.family or rating.draft.heading.wording:
+        return 0
+    return rating.span[1] * (max(rating.tally.values()) < 0.8 * rating.tally.total())
+
+
+def _rating_roles(draft: Draft, *, in_family: bool) -> list[Role]:
     """Ratings tell nobody's address, and within a block “Income” or “E-mail” is an item."""
     member = bool(draft.heading.stem) or (in_family and not draft.heading.wording)
     possible = {
         "metadata": True,
         "derived": not draft.heading.stem,
         "demographic": not member,
-        "id": not member and not amid,
+        "id": not member,
     }
     return [role for role in header_roles(draft) if possible.get(role)]
 
@@ -74,48 +86,14 @@ def platform_match(draft: Draft, pattern: str) -> bool:
 
 
 def header_roles(draft: Draft) -> list[Role]:
-    heading = draft.heading
-    name = fold(re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z])", " ", heading.name))
-    wording = fold(heading.wording)
-    # A short statement, such as “I feel my age”, is no label.
-    labels = [
-        text
-        for text in (name, wording)
-        if len(text.split()) <= _LABEL_WORDS and not re.match(r"(i|am|ich|je|me) \w+ ", text)
-    ]
-    if draft.values is not None and draft.family and wording:
-        labels = [text for text in labels if text == name or len(text.split()) <= 2]
-    roles: list[Role] = []
-    for role, patterns in facts("headers")["roles"].items():
-        label, whole, question = (patterns.get(k, "(?!)") for k in ("label", "whole", "question"))
-        named = any(
-            re.search(rf"\b(?:{label})\b", text) or re.fullmatch(whole, text) for text in labels
-        )
-        if named or re.search(question, f"{name} {wording}"):
-            roles.append(role)
-    return roles
-
-
-def _holds_details(draft: Draft) -> bool:
-    words = draft.cells.words
-    for start in range(0, len(words), 20_000):
-        text = "\n".join(words[start : start + 20_000])
-        if "@" in text and _EMAIL.search(text):
-            return True
-    if _DETAILS.search("\n".join(word[:200] for word in words[:: len(words) // 500 + 1])):
-        return True
-    numbers = draft.cells.numbers[:200]
-    numbers = numbers[~np.isnan(numbers)]
-    # Mobile numbers in China, which a spreadsheet stores as numbers, unlike serial ids.
-    mobile = (numbers >= 13e9) & (numbers < 20e9) & (numbers % 1 == 0)
-    return len(numbers) > 2 and bool(mobile.all() and np.ptp(numbers) > 1e9)
+    return cast("list[Role]", list(draft.called("roles")))
 
 
 def _content_roles(draft: Draft, *, first: bool, in_family: bool) -> list[Role]:
     words, values = draft.cells.words, draft.values
     if values is None:
         sample = words[:50]
-        if _are_dates(words):
+        if are_dates(words):
             return ["metadata"]
         unique = len(words) > max(0.95 * len(draft.cells), 3)
         coded = all(re.search(r"\d", word) and " " not in word for word in sample)
@@ -128,22 +106,3 @@ def _content_roles(draft: Draft, *, first: bool, in_family: bool) -> list[Role]:
     distinct = len(opening) >= 30 and len(np.unique(opening)) == len(opening)
     numbered = distinct and np.ptp(opening) == len(values) - 1
     return ["id"] if rising or numbered or (first and distinct and not in_family) else []
-
-
-def _is_prose(draft: Draft) -> bool:
-    """People write names and much else in an open answer, so it counts as personal."""
-    words = draft.cells.words
-    if draft.values is not None or not words or _are_dates(words):
-        return False
-    return len(words) > min(4 * MOST_ANSWERS, 0.5 * np.count_nonzero(draft.cells.codes >= 0))
-
-
-def _are_dates(words: Sequence[str]) -> bool:
-    """Or times, or durations such as “95 s”."""
-    return sum(bool(_DATE.match(word)) for word in words[:50]) > 0.8 * len(words[:50])
-
-
-def _are_names(draft: Draft) -> bool:
-    words = draft.cells.words[:500]
-    names = sum(bool(re.fullmatch(r"[^\W\d_]{2,}(?:[ ,.'_-]+[^\W\d_]+)*\.?", w)) for w in words)
-    return names > 0.1 * len(words)

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fa_model import progress
-from fa_model.survey import ratings, vocabulary
+from fa_model.survey import measures, ratings, vocabulary
 from fa_model.survey.dataset import ResponseScale
 from fa_model.survey.draft import Draft
 from fa_model.survey.grouping import by_scale
@@ -41,21 +40,22 @@ def find_scales(
 ) -> list[list[Draft]]:
     """The columns of numbers that could be items, grouped by their rating scale."""
     real = {code for code in options.real_answers if not isinstance(code, str)}
+    found = dict(found)
     numeric = [d for d in drafts if d.values is not None and d.scale_group is None]
+    for draft in measures.short_measures([d for d in numeric if not d.role], found):
+        del found[draft]
     candidates = [found[draft] for draft in numeric if draft in found and not draft.role]
     groups = [core([rating.draft for rating in members]) for members in by_scale(candidates)]
     placed = {draft for members in groups for draft in members}
     apart = [[d] for d in numeric if d in found and d not in placed and d.role in _ANSWERED]
     for members in [*groups, *apart]:
         _settle([found[draft] for draft in members], real)
+    families: dict[object, list[Draft]] = {}
     for draft in numeric:
-        progress.checkpoint()
         if draft not in found and draft.role in _ANSWERED:
-            assert draft.values is not None
-            sure, doubtful = ratings.judge_measure(draft.values, real | draft.labels.keys())
-            draft.doubtful += doubtful
-            for code in sure:
-                draft.blank(code)
+            families.setdefault(draft.family or draft, []).append(draft)
+    for kin in families.values():
+        measures.take_out_codes(kin, real)
     return groups
 
 
@@ -92,14 +92,10 @@ def core(group: list[Draft]) -> list[Draft]:
 
 
 def _settle(members: Sequence[ratings.Rating], real: set[float]) -> None:
-    pooled: ratings.Tally = Counter()
-    labels: dict[float, str] = {}
-    for rating in members:
-        pooled.update(rating.tally)
-        labels |= rating.draft.labels
+    labels = {value for rating in members for value in rating.draft.labels}
     # A label such as “No data” does not make −9 an answer.
-    vouched = {v for v in labels if v not in ratings.USUAL_CODES or {v + 1, -v} <= labels.keys()}
-    points, sure, doubtful = ratings.judge(pooled, real | vouched)
+    vouched = {v for v in labels if v not in ratings.USUAL_CODES or {v + 1, -v} <= labels}
+    points, sure, doubtful = ratings.judge(members, real | vouched)
     points += [value for value in vouched if ratings.LOWEST <= value <= ratings.HIGHEST]
     low, high = min(points), max(points)
     for rating in members:

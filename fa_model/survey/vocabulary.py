@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, get_close_matches
 from functools import cache, lru_cache
 
 from fa_model.survey.knowledge import facts, fold
@@ -11,6 +11,7 @@ from fa_model.survey.knowledge import facts, fold
 _BARE = 50  # the strength of an answer without a modifier
 _MILD = 20  # up to this strength, a modifier may stand on either side of a midpoint
 _LONGEST = 80
+_MISSPELT = 5  # in a shorter word, one other letter makes another word
 _LEAD = re.compile(r"(?i)^(?:\(?[a-k][.)、．]|(?:yes|no|ja|nein|s[ií]|oui|non) ?[,-]) ?")
 _GLOSS = re.compile(r" ?[(（].*[)）]$")  # as in “Rarely (less than once a week)”
 
@@ -77,10 +78,10 @@ def is_opt_out(word: str) -> bool:
     """“Don't know”, and also “Unfamiliar (N/A)” and “Not sure / No opinion”."""
     if len(word) > _LONGEST:
         return False
-    parts = [fold(part) for part in (word, *re.split(r"[()（）]| / |/(?=\w{3})| or ", word))]
-    return any(part in _listed("opt_outs") for part in parts) and not any(
-        _is_midpoint(part) or _is_rung(part) for part in parts
-    )
+    parts = [fold(part) for part in (word, *re.split(r"[()（）]|/ |/(?=\w{3})| or ", word))]
+    pattern = facts("answers")["opt_out_pattern"]
+    declines = any(part in _listed("opt_outs") or re.fullmatch(pattern, part) for part in parts)
+    return declines and not any(_is_midpoint(part) or _is_rung(part) for part in parts)
 
 
 def is_doubt(word: str) -> bool:
@@ -112,7 +113,10 @@ def meanings(answers: Sequence[str]) -> list[Meaning] | None:
     lettered = all(_LEAD.match(answer) for answer in answers)
     answers = [_LEAD.sub("", answer) for answer in answers] if lettered else answers
     glossless = [_GLOSS.sub("", answer) for answer in answers]
-    return _meanings(answers) or (_meanings(glossless) if glossless != answers else None)
+    readings = [tuple(answers), tuple(glossless)]
+    if 2 * sum("/" in answer for answer in answers) > len(answers):  # “Souvent / Often”
+        readings += [tuple(answer.split("/")[half] for answer in answers) for half in (0, -1)]
+    return next(filter(None, map(_meanings, dict.fromkeys(readings))), None)
 
 
 def _meanings(answers: Sequence[str]) -> list[Meaning] | None:
@@ -127,7 +131,15 @@ def _meanings(answers: Sequence[str]) -> list[Meaning] | None:
             rungs = [ladder.get(phrase, 0) for phrase in phrases]
             if all(rungs) and len(set(rungs)) == len(set(phrases)):
                 return [Meaning(*pair) for pair in zip(rungs, phrases, strict=True)]
-    return _by_modifier(texts)
+    return _by_modifier(texts) or _by_modifier([_respelt(text) for text in texts])
+
+
+def _respelt(text: str) -> str:
+    """“stronlgy agree” → “strongly agree”."""
+    first, space, rest = text.partition(" ")
+    known = [word for word in _strengths() if len(word) > _MISSPELT and word[:2] == first[:2]]
+    close = get_close_matches(first, known, 1, 0.85)
+    return f"{close[0]} {rest}" if close and space else text
 
 
 @lru_cache(maxsize=4096)
@@ -160,7 +172,8 @@ def _meaning(text: str, quality: str) -> Meaning | None:
         return Meaning(0, text)
     modifier, negated, rest = _parse(text)
     side = _side(rest, quality)
-    if not side or not (modifier or negated or rest):
+    # A bare “No” is the lowest answer, but “It is not for me” says nothing of the quality.
+    if not side or not (modifier or rest or text in _listed("negators")):
         return None
     strength = _strengths().get(modifier, _BARE)
     opposed = side < 0 or negated
@@ -191,7 +204,7 @@ def _side(rest: str, quality: str) -> int:
             return -1
         if quality.startswith(prefix) and _likeness(rest, quality[len(prefix) :]) > max(alike, 0.8):
             return 0
-    return int(alike >= 0.78)
+    return int(alike >= 0.78 and max(len(rest), len(quality)) >= _MISSPELT)
 
 
 def _likeness(first: str, second: str) -> float:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
+import pandas as pd
 
 from fa_model import progress
-from fa_model.reading.table import written
+from fa_model.reading.table import Cells, written
 from fa_model.survey import ratings, vocabulary
 from fa_model.survey.dataset import AnswerSet, ResponseScale
 from fa_model.survey.draft import MOST_ANSWERS, Draft
@@ -49,10 +50,29 @@ def _spellings(draft: Draft) -> Counter[str]:
     return counts
 
 
+def read_labels(draft: Draft) -> None:
+    """Turn a labelled variable back into words if its codes do not follow their meaning.
+
+    SPSS's automatic recoding and R's factors number answers alphabetically.
+    """
+    if draft.values is None or not draft.variable.value_labels or len(draft.labels) < 3:
+        return
+    codes, labels = zip(*sorted(draft.labels.items()), strict=True)
+    steps = np.diff([meaning.strength for meaning in vocabulary.meanings(labels) or ()])
+    if not (steps.all() and (steps > 0).any() and (steps < 0).any()):
+        return
+    places = pd.Index(codes).get_indexer(pd.Index(draft.values))
+    if np.isnan(draft.values[places < 0]).all():
+        draft.cells = Cells(np.broadcast_to(np.nan, len(places)), places, labels).take(slice(None))
+        draft.words = Counter({word: int(draft.holding(word).sum()) for word in draft.cells.words})
+        draft.values, draft.labels = None, {}
+
+
 def code_answers(drafts: Sequence[Draft], options: ImportOptions) -> list[AnswerSet]:
     """Give values to the worded columns whose order is known, and describe every shared scale."""
     worded = [draft for draft in drafts if _is_worded(draft, options)]
-    families = [part for family in _families(worded) for part in _by_points(family, options)]
+    families = [part for family in _families(worded) for part in _without_odd(family, options)]
+    families = [part for family in families for part in _by_points(family, options)]
     described = []
     for index, family in enumerate(families):
         progress.checkpoint()
@@ -127,6 +147,25 @@ def _strengths(answers: set[str], drafts: Sequence[Draft]) -> dict[str, int] | N
         if len(distinct) > len(dict(distinct)):
             return None
     return {answer: meaning[answer].strength for answer in listed}
+
+
+def _without_odd(family: _Family, options: ImportOptions) -> list[_Family]:
+    """A few columns with answers of their own must not hide the scale that the others share."""
+    if _is_shared(family) or _mapping(family, options)[0]:
+        return [family]
+    usual = Counter(frozenset(_spellings(draft)) for draft in family.drafts).most_common(1)[0][0]
+    plain = [draft for draft in family.drafts if _spellings(draft).keys() <= usual]
+    odd = [draft for draft in family.drafts if draft not in plain]
+    return [_Family(drafts) for drafts in (plain, odd) if drafts]
+
+
+def _is_shared(family: _Family) -> bool:
+    """Whether answers of unknown order look like a scale."""
+    counts = family.counts
+    # Tick boxes share “Not selected”, but each has its own other answer.
+    spread = 2 * np.median([len(draft.words) for draft in family.drafts]) >= len(counts)
+    few = 1 < len(counts) + len(family.numbers()) <= _MOST_POINTS
+    return len(family.drafts) > 2 and few and bool(spread) and counts.total() >= 3 * len(counts)
 
 
 def _by_points(family: _Family, options: ImportOptions) -> list[_Family]:
@@ -204,7 +243,8 @@ def _anchors(strengths: dict[str, int], numbers: list[float]) -> Mapping | None:
     if not all(number.is_integer() and abs(number) < _MOST_POINTS for number in numbers):
         return None
     free = [n for n in range(int(numbers[0]) - 1, int(numbers[-1]) + 2) if n not in numbers]
-    if len(free) != len(levels) or free[0] > 1 or (free[0] == 0 and free[-1] != 10):
+    usual = free[0] == 1 or (free[0] == 0 and free[-1] == 10) or free[0] == -free[-1] < -1
+    if len(free) != len(levels) or not usual:
         return None
     return {answer: float(free[levels.index(strength)]) for answer, strength in strengths.items()}
 
@@ -228,18 +268,12 @@ def _code(family: _Family, options: ImportOptions) -> AnswerSet | None:
         points = groupby(sorted(answers.values()), lambda answer: answer[0])
         ordered = tuple(SAME.join(word for _, word in same) for _, same in points)
         return AnswerSet(items, ordered, tuple(absent.values()), ordered=True)
-    counts = family.counts
-    # Tick boxes share “Not selected”, but each has its own other answer.
-    spread = 2 * np.median([len(draft.words) for draft in family.drafts]) >= len(counts)
-    recurring = counts.total() >= 3 * len(counts)
-    shared = (
-        len(items) > 2 and 1 < len(counts) + len(numbers) <= _MOST_POINTS and spread and recurring
-    )
+    shared = _is_shared(family)
     for draft in family.drafts:
         draft.values = np.broadcast_to(np.nan, len(draft.cells)) if shared else None
     if not shared:
         return None
-    unordered = (*map(written, numbers), *(shown[answer] for answer in counts))
+    unordered = (*map(written, numbers), *(shown[answer] for answer in family.counts))
     return AnswerSet(items, unordered, tuple(absent.values()), ordered=False)
 
 
