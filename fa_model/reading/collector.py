@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,10 +10,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from fa_model import progress
-from fa_model.reading.limits import check_cells
+from fa_model.arrays import Indices
+from fa_model.reading.limits import MOST_CELLS, check_cells
 from fa_model.reading.table import Cells, code_type
 
-BATCH_CELLS = 100_000  # few enough that no call on a batch holds the interpreter for long
+_BATCH_CELLS = 100_000  # few enough that no call on a batch holds the interpreter for long
 
 # Leading zeros and more digits than a float holds mark an id, which must stay as it is written.
 _PLAIN = r"[+-]?(?:(?:0|[1-9][0-9]{0,14})(?:MARK[0-9]*)?|MARK[0-9]+)(?:[eE][+-]?[0-9]{1,2})?"
@@ -21,13 +22,13 @@ PLAIN_NUMBER = {mark: re.compile(_PLAIN.replace("MARK", re.escape(mark))) for ma
 _NUMERIC = ("floating", "integer", "mixed-integer-float", "empty")
 
 
-def batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
+def _batches(rows: Iterable[Sequence[Any]]) -> Iterator[list[Sequence[Any]]]:
     batch: list[Sequence[Any]] = []
     width = 1
     for row in rows:
         batch.append(row)
         width = max(width, len(row))
-        if len(batch) * width >= BATCH_CELLS:
+        if len(batch) * width >= _BATCH_CELLS:
             yield batch
             batch, width = [], 1
     if batch:
@@ -92,26 +93,44 @@ class _Column:
 
 
 class Collector:
-    def __init__(self, decimal: str = ".") -> None:
+    def __init__(
+        self, decimal: str = ".", report: Callable[[], None] = progress.checkpoint
+    ) -> None:
         self.height = 0
-        self.expected = 0  # a generous guess at the final height saves copying
+        self._expected = 0
         self._decimal = decimal
+        self._report = report  # after each batch
         self._columns: list[_Column] = []
+        self._widths: list[Indices] = []
 
-    def add_rows(self, rows: Sequence[Sequence[Any]]) -> None:
-        width = max(map(len, rows), default=0)
-        check_cells(self.height + len(rows), width)
-        grid = np.full((len(rows), width), None, object)
-        for index, row in enumerate(rows):
-            grid[index, : len(row)] = row
-        self.add_columns(list(grid.T), len(rows))
+    @property
+    def widths(self) -> Indices:
+        """How many cells each row came with."""
+        return np.concatenate([np.zeros(0, int), *self._widths])
 
-    def add_columns(self, columns: Sequence[NDArray[Any]], height: int) -> None:
-        check_cells(self.height + height, max(len(columns), len(self._columns)))
+    def expect(self, height: float) -> None:
+        """A generous guess at the final height saves copying."""
+        self._expected = min(int(height), MOST_CELLS // max(len(self._columns), 1) + 1)
+
+    def add_rows(self, rows: Iterable[Sequence[Any]]) -> None:
+        for batch in _batches(rows):
+            widths = np.array([len(row) for row in batch])
+            check_cells(self.height + len(batch), int(widths.max()))
+            grid = np.full((len(batch), widths.max()), None, object)
+            for index, row in enumerate(batch):
+                grid[index, : len(row)] = row
+            self.add_columns(list(grid.T), widths)
+
+    def add_columns(self, columns: Sequence[Any], widths: Indices | None = None) -> None:
+        """`widths` are the cells that each row had, if it may not have had them all."""
+        widths = np.full(len(columns[0]), len(columns)) if widths is None else widths
+        check_cells(self.height + len(widths), max(len(columns), len(self._columns)))
         self._columns += [_Column(self._decimal) for _ in columns[len(self._columns) :]]
         for column, values in zip(self._columns, columns, strict=False):
-            column.add(self.height, values, self.expected)
-        self.height += height
+            column.add(self.height, values, self._expected)
+        self._widths.append(widths)
+        self.height += len(widths)
+        self._report()
 
     def finish(self) -> tuple[Cells, ...]:
         return tuple(column.finish(self.height) for column in self._columns)

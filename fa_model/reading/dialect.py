@@ -75,7 +75,7 @@ def detect_delimiter(lines: Sequence[str]) -> str:
 
 def detect_decimal(rows: Sequence[Sequence[str]], delimiter: str) -> str:
     """The mark of most fractions. 1.234 and 1,234 count only where nothing else tells."""
-    cells = {cell.strip() for row in rows for cell in row}
+    cells = {cell.strip() for cell in set(chain.from_iterable(rows))}
     points, commas = ({cell for cell in cells if _FRACTION[m].fullmatch(cell)} for m in ".,")
     # Several marks of one kind make a date, an address or a list of ticked boxes.
     sure_points, sure_commas = (

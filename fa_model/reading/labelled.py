@@ -63,14 +63,14 @@ def _collect(read: Callable[..., Any], names: list[str], cases: int) -> tuple[Ce
     check_cells(cases, len(names))
     collector = Collector()
     collector.add_rows([names])
-    collector.expected = cases + 1
+    collector.expect(cases + 1)
     size = _CHUNK_CELLS // max(len(names), 1) + 1
     done = 0
     while names and done % size == 0 and not 0 < cases <= done:
         lists = list(read(row_offset=done, row_limit=size)[0].values())
         if not (count := len(lists[0])):
             break
-        collector.add_columns([_array(lists.pop(0)) for _ in names], count)
+        collector.add_columns([_array(lists.pop(0)) for _ in names])
         done += count
         progress.report("Reading", done / cases if cases > 0 else None)
     if done < cases:

@@ -38,6 +38,11 @@ class Cells:
         number = float(self.numbers[row])
         return number if number == number else ""
 
+    def at(self, rows: Indices) -> list[float | str]:
+        """The cells of these rows, as indexing gives them."""
+        pairs = zip(self.numbers[rows].tolist(), self.codes[rows].tolist(), strict=True)
+        return [self.words[code] if code >= 0 else n if n == n else "" for n, code in pairs]
+
     @property
     def filled(self) -> Mask:
         filled = self.numbers == self.numbers

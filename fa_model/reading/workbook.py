@@ -18,9 +18,9 @@ from fa_model import progress
 from fa_model.notices import Fix, InputError
 from fa_model.phrases import listing
 from fa_model.reading import extent
-from fa_model.reading.collector import Collector, batches
+from fa_model.reading.collector import Collector
 from fa_model.reading.limits import check_cells
-from fa_model.reading.table import Table
+from fa_model.reading.table import Cells, Table
 
 
 def read_workbook(path: Path, sheet: str | None) -> Table:
@@ -32,7 +32,7 @@ def read_workbook(path: Path, sheet: str | None) -> Table:
             shown = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
             candidates = [_named(sheet, names)] if sheet else shown or list(names)
             chosen = _with_data(book, path, candidates)
-            return Table(_collect(chosen).finish(), sheet=chosen.name, sheets=names)
+            return Table(_collect(chosen), sheet=chosen.name, sheets=names)
     except PasswordError as error:
         raise InputError(
             f"{path.name} is protected by a password. Save a copy without one."
@@ -99,16 +99,16 @@ def _answers(sheet: CalamineSheet) -> float:
     return answers * sheet.height / max(len(rows), 1)
 
 
-def _collect(sheet: CalamineSheet) -> Collector:
-    collector = Collector()
+def _collect(sheet: CalamineSheet) -> tuple[Cells, ...]:
     if sheet.start is None or sheet.end is None:
-        return collector
+        return ()
     height, width = (last + 1 for last in sheet.end)
     check_cells(height, width)
-    collector.expected = height
+    collector: Collector = Collector(
+        report=lambda: progress.report("Reading", collector.height / height)
+    )
+    collector.expect(height)
     # calamine gives the empty rows above the cells, but not the empty columns to their left.
     rows = sheet.iter_rows(empty_as_none=True)
-    for batch in batches([None] * (width - len(row)) + row for row in rows):
-        collector.add_rows(batch)
-        progress.report("Reading", collector.height / height)
-    return collector
+    collector.add_rows([None] * (width - len(row)) + row for row in rows)
+    return collector.finish()

@@ -131,10 +131,10 @@ def _appendix(table: Table, body: Mask) -> Mask:
     above, below = rows[: starts[0]][-500:], rows[starts[0] :]
     foreign, familiar = np.zeros((2, len(below)))
     for cells in table.columns[:_LABEL_COLUMNS]:
-        usual = {cells[row] for row in above} - {""}
+        usual = set(cells.at(above)) - {""}
         if 0 < len(usual) <= min(12, len(above) / 3):
-            familiar += [cells[row] in usual for row in below]
-            foreign += [_is_foreign(cells[row], usual) for row in below]
+            familiar += [cell in usual for cell in cells.at(below)]
+            foreign += [_is_foreign(cell, usual) for cell in cells.at(below)]
     for stretch in np.split(np.arange(len(below)), starts[1:] - starts[0]):
         found[below[stretch]] = foreign[stretch].sum() > familiar[stretch].sum()
     return found

@@ -91,9 +91,9 @@ class Draft:
 
 def as_written(cells: Cells) -> pd.Categorical:
     """Every cell as text, so that nothing is lost of a column that mixes words and numbers."""
-    which, numbers = pd.factorize(cells.numbers)
     codes, words = cells.codes, list(cells.words)
-    if len(numbers):
+    if not np.isnan(cells.numbers).all():
+        which, numbers = pd.factorize(cells.numbers)
         places = {word: place for place, word in enumerate(words)}
         found = [places.setdefault(written(number), len(places)) for number in numbers.tolist()]
         codes, words = np.where(which >= 0, np.array(found)[which], codes), list(places)

@@ -64,9 +64,7 @@ def _drafts(frame: pd.DataFrame, names: list[str]) -> list[Draft]:
             drafts.append(Draft(index + 1, heading, cells, role="item", values=cells.numbers))
         else:
             collector = Collector()
-            collector.add_columns(
-                [frame.iloc[:, index].to_numpy(object, na_value=None)], len(frame)
-            )
+            collector.add_columns([frame.iloc[:, index].to_numpy(object, na_value=None)])
             drafts.append(Draft(index + 1, heading, collector.finish()[0]))
     return drafts
 

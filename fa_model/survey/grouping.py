@@ -17,9 +17,9 @@ from fa_model.survey.ratings import Rating
 Span = tuple[float, float]
 
 _IMPOSSIBLE = 100.0
-_BY_CHANCE = 3  # so few expected answers may well not occur
+_BY_CHANCE = 1  # so few expected answers may well not occur
 # What a change of scale costs between two columns, by what they have in common.
-_UNDER_ONE_STEM, _NAMED_ALIKE, _SIDE_BY_SIDE, _APART = 50.0, 6.0, 3.5, 2.0
+_UNDER_ONE_STEM, _NAMED_ALIKE, _SIDE_BY_SIDE, _APART = 50.0, 8.0, 5.0, 2.0
 
 
 def by_scale(ratings: Sequence[Rating]) -> list[list[Rating]]:
@@ -61,7 +61,11 @@ def _change(before: Rating, after: Rating) -> float:
     first, second = before.draft, after.draft
     if first.family and first.family == second.family:
         return _UNDER_ONE_STEM if first.heading.stem else _NAMED_ALIKE
-    return _SIDE_BY_SIDE if second.number - first.number <= 2 else _APART
+    if second.number < first.number:  # subscales that take turns belong to one questionnaire
+        return _NAMED_ALIKE
+    shared = first.labels.keys() & second.labels.keys()
+    relabelled = shared and {*first.labels.values()}.isdisjoint(second.labels.values())
+    return _SIDE_BY_SIDE if second.number - first.number <= 2 and not relabelled else _APART
 
 
 def _misfit(rating: Rating, span: Span) -> float:
@@ -78,10 +82,10 @@ def _misfit(rating: Rating, span: Span) -> float:
     if low < own_low and low < 1:
         cost += _unused(tally[own_low], tally[own_low + 1], own_low - low)
     two_groups = own_high - own_low == 1 and min(tally[own_low], tally[own_high]) > 0.25 * total
-    return cost + 3 * (two_groups and high - low > 1)
+    return cost + 4 * (two_groups and high - low > 1)
 
 
 def _unused(last: int, before_last: int, points: float) -> float:
     """Grows with the answers that the unused points would get if the tail went on tapering."""
     expected = last * min(1, last / max(before_last, 1))
-    return math.log1p(max(expected - _BY_CHANCE, 0) / 4) * min(points, 4) + 0.3 * (points - 1)
+    return math.log1p(max(expected - _BY_CHANCE, 0) / 2) * min(points, 4) + 0.3 * (points - 1)

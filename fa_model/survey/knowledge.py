@@ -30,6 +30,7 @@ def fold(text: str) -> str:
     return _PUNCTUATION.sub(" ", bare.casefold()).strip()
 
 
+@lru_cache(maxsize=8192)
 def spelling(text: str) -> str:
     """What two cells must share to be one answer. Unlike `fold`, it tells “< 1” from “> 1”."""
     return " ".join(text.casefold().replace("’", "'").split()).rstrip(".。") or text

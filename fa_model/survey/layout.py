@@ -26,15 +26,17 @@ class _Sample:
     """The first rows that hold anything, and what each column's answers look like."""
 
     def __init__(self, table: Table) -> None:
-        self.places: list[int] = np.flatnonzero(table.filled)[:_SAMPLE_ROWS].tolist()
-        columns = table.columns[:_SAMPLE_COLUMNS]
-        self.rows = [[cells[place] for cells in columns] for place in self.places]
-        self.sizes = [sum(cell != "" for cell in row) for row in self.rows]
+        places = np.flatnonzero(table.filled)[:_SAMPLE_ROWS]
+        columns = [cells.at(places) for cells in table.columns[:_SAMPLE_COLUMNS]]
+        self.places: list[int] = places.tolist()
+        self.rows = list(zip(*columns, strict=True))
+        self.sizes = [len(row) - row.count("") for row in self.rows]
         self._rows_with = Counter(cell for row in self.rows for cell in set(row))
         self._decimal = table.decimal
         self._numeric: dict[int, bool] = {}  # only the columns of numbers or recurring words
-        for index, column in enumerate(zip(*self.rows, strict=True)):
-            counts = Counter(cell for cell in column if cell != "")
+        for index, column in enumerate(columns):
+            counts = Counter(column)
+            del counts[""]
             numbers = sum(n for cell, n in counts.items() if not isinstance(cell, str))
             recurring = sum(n for cell, n in counts.items() if self._recurs(cell))
             if 5 * (numbers + recurring) >= 2 * counts.total() > 0:

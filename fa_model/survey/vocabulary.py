@@ -74,6 +74,7 @@ def opt_outs(offered: Collection[str]) -> set[str]:
     return {word for word, (_, no, rest) in parsed.items() if not (no and rest[:4] in qualities)}
 
 
+@lru_cache(maxsize=4096)
 def is_opt_out(word: str) -> bool:
     """“Don't know”, and also “Unfamiliar (N/A)” and “Not sure / No opinion”."""
     if len(word) > _LONGEST:
@@ -88,6 +89,7 @@ def is_doubt(word: str) -> bool:
     return fold(word) in _listed("doubts")
 
 
+@lru_cache(maxsize=4096)
 def is_answer(word: str) -> bool:
     """Whether this is, on its own, a familiar answer."""
     if len(word) > _LONGEST:

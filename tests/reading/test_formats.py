@@ -12,7 +12,7 @@ from numpy.testing import assert_array_equal
 
 from fa_model.notices import InputError
 from fa_model.progress import Cancelled, Progress
-from fa_model.reading import delimited, labelled, limits, read_pasted, read_table
+from fa_model.reading import labelled, limits, read_pasted, read_table, typed
 from fa_model.survey import read
 from tests.survey.files import SURVEYS, analysed, as_text, names, ratings, write_xlsx
 
@@ -43,7 +43,7 @@ def write_ods(path, rows):
 @pytest.mark.parametrize("kind", WRITERS)
 def test_a_format_is_known_by_its_content_and_read_in_chunks(tmp_path, monkeypatch, kind):
     monkeypatch.setattr(labelled, "_CHUNK_CELLS", 594)
-    monkeypatch.setattr(delimited, "_CHUNK_CELLS", 100)
+    monkeypatch.setattr(typed, "_BLOCK_ROWS", 7)
     WRITERS[kind](FRAME, tmp_path / "données.xls")
     assert_array_equal(analysed(read(tmp_path / "données.xls")), ANSWERS)
 
