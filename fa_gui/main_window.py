@@ -19,6 +19,8 @@ from fa_gui.widgets import Elided, button, column, having, literal, row
 if TYPE_CHECKING:
     from fa_gui.workspace import Workspace
 
+_USUAL_SIZE = QSize(1366, 860)
+
 
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
@@ -40,9 +42,11 @@ class MainWindow(QMainWindow):
         self.action: dict[str, QAction] = {}
         self._build_toolbar(self._build_menus())
         self._may_close = False
-        self.resize(self.screen().availableSize().boundedTo(QSize(1366, 860)))
+        self.resize(_USUAL_SIZE.boundedTo(self.screen().availableSize()))
         if geometry := QSettings().value("geometry"):
             self.restoreGeometry(geometry)
+        elif self.size() != _USUAL_SIZE:  # the title bar would push the status bar off the screen
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.notices.review_asked.connect(self.commands.review_import)
         self.document.loaded.connect(lambda: self.workspace)
         self.document.opened.connect(lambda: self._stack.setCurrentWidget(self.workspace))
@@ -101,6 +105,10 @@ class MainWindow(QMainWindow):
             self.recent.addAction("None yet").setEnabled(False)
 
     def _add_appearance(self, menu: QMenu) -> None:
+        menu.addSeparator()
+        self.precise = menu.addAction("&Three decimals")
+        self.precise.setCheckable(True)
+        self.precise.toggled.connect(self.document.show_precisely)
         menu.addSeparator()
         group, present = QActionGroup(self), QSettings().value("appearance", "system")
         for key, text in {"system": "&System colours", "light": "&Light", "dark": "&Dark"}.items():

@@ -45,7 +45,7 @@ class Page(QWidget):
             if self.document.current:
                 self.refresh(self.document.current)
             for pane in self._panes:
-                pane.update_staleness()
+                pane.follow_document()
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()
@@ -66,6 +66,7 @@ class Pane(QFrame):
         self.setObjectName("card")
         self._document, self._files, self._fit, self._notes = page.document, page.files, fit, notes
         self.content: Content = ""
+        self._precise = False
         self.outdated = False  # for a reason that only the page knows
         self.query = page.document.query(self, "Preparing the view")
         self.query.changed.connect(self._follow_query)
@@ -91,6 +92,7 @@ class Pane(QFrame):
     def table(self) -> ReportTable:
         self._add(view := ReportTable())
         view.picked.connect(self.picked)
+        self._document.opened.connect(view.start_afresh)
         view.delete_pressed.connect(self.drop_selected)
         return view
 
@@ -120,7 +122,8 @@ class Pane(QFrame):
         self.content = content
         if isinstance(content, Table):
             self._stack.setCurrentWidget(self.table)
-            self.table.show_table(content)
+            self._precise = self._document.precise
+            self.table.show_table(content.with_decimals(3) if self._precise else content)
         elif isinstance(content, Figure):
             self._stack.setCurrentWidget(self.figure)
             self.figure.show_figure(content)
@@ -139,6 +142,11 @@ class Pane(QFrame):
     def set_note(self, text: str) -> None:
         self.note.setText(text)
         self.note.setVisible(bool(text))
+
+    def follow_document(self) -> None:
+        if isinstance(self.content, Table) and self._precise != self._document.precise:
+            self.present(self.content)
+        self.update_staleness()
 
     def update_staleness(self) -> None:
         waiting = self.query.running or (self.query.value is not None and not self.query.fresh)

@@ -62,6 +62,8 @@ QAbstractScrollArea::corner {{ background: transparent; border: none; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{
     border: 1px solid {muted}; background: {paper}; width: 12px; height: 12px; }}
+FigureView {{ border: 1px solid transparent; }}
+FigureView:focus {{ border-color: {positive}; }}
 QSplitter::handle {{ background: transparent; }}
 #tabs > QTabBar::tab {{ padding: 6px 13px; margin-bottom: 6px; color: {muted};
     background: transparent; border: none; border-bottom: 2px solid transparent; }}

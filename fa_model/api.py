@@ -80,8 +80,9 @@ def rotate(
     """The best rotation of an items × factors matrix of orthogonal loadings."""
     Options(rotation=rotation, rotation_starts=starts, seed=seed, preset=preset)  # checks them
     table = pd.DataFrame(loadings)
-    values = table.apply(pd.to_numeric, errors="coerce").to_numpy(float)
-    if not values.size or not np.isfinite(values).all() or len(values) < values.shape[1]:
+    numeric = table.size and all(dtype.kind in "fiu" for dtype in table.dtypes)
+    values = table.to_numpy(float) if numeric else np.full((1, 1), np.nan)
+    if not np.isfinite(values).all() or len(values) < values.shape[1]:
         raise InputError("Loadings must be a table of numbers with a row for each item.")
     with one_blas_thread():
         found = rotations(

@@ -39,6 +39,7 @@ class Document(QObject):
         self.message: Notice | None = None  # about the last thing that the user did
         self.stopped = False  # the user has cancelled something that they may want to resume
         self.max_factors: int | None = None  # of the LR table, once the user has asked for more
+        self.precise = False  # tables on screen show three decimals, as SPSS does
         self.runs = Runs(self)
         self._before_fix: BeforeFix | None = None
 
@@ -161,6 +162,10 @@ class Document(QObject):
         query.stopped.connect(self._stop)
         self.opened.connect(query.reset)
         return query
+
+    def show_precisely(self, precise: bool) -> None:
+        self.precise = precise
+        self.changed.emit()
 
     def resume(self) -> None:
         self._solve()

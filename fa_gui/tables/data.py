@@ -119,20 +119,20 @@ class DataTable(Grid):
         return str(self._numbers[place]), "" if self._used[place] else "Left out of the analysis"
 
     def paint_cell(self, painter: QPainter, box: QRect, row: int, column: int) -> None:
-        colours, used = theme.colours(), self._used[self._order[row]]
-        text, source = self.text(row, column), self._columns[column]
-        if not used:
+        colours, source, place = theme.colours(), self._columns[column], self._order[row]
+        text, analysed = self.text(row, column), source.name in self._items
+        if not self._used[place]:
             painter.fillRect(box, colours.window)
+        if analysed and not text:
+            painter.fillRect(box.adjusted(1, 1, -1, -1), theme.thinned(colours.negative, 0.3))
+        counts = text and self._used[place] and (analysed or self._digits)
         painter.setFont(self.plain)
-        painter.setPen(
-            colours.ink if used and (source.name in self._items or self._digits) else colours.muted
-        )
-        if text:
-            self.write(painter, box, text, LEFT if source.values is None else RIGHT)
+        painter.setPen(colours.ink if counts else colours.muted)
+        # Words stand for themselves until they are analysed as numbers.
+        if written := None if analysed and text else self._written(source, place):
+            self.write(painter, box, written, LEFT)
         elif source.values is not None:
-            if source.name in self._items:
-                painter.fillRect(box.adjusted(1, 1, -1, -1), theme.thinned(colours.negative, 0.3))
-            self.write(painter, box, "–", RIGHT)
+            self.write(painter, box, text or "–", RIGHT)
 
     def paint_top(self, painter: QPainter, box: QRect, column: int) -> None:
         colours, source = theme.colours(), self._columns[column]
@@ -177,8 +177,12 @@ class DataTable(Grid):
         sample = range(min(self.shape[0], _SAMPLED_ROWS))
         for k, column in enumerate(self._columns):
             role = "" if column.role == "other" else column.role
-            texts = [column.name[:40], role, *(self.text(row, k)[:40] for row in sample)]
+            texts = [column.name[:40], role, *(self._sample(row, k)[:40] for row in sample)]
             self.setColumnWidth(k, min(int(1.15 * width(max(texts, key=len))) + 3 * PADDING, 190))
+
+    def _sample(self, row: int, column: int) -> str:
+        text, source = self.text(row, column), self._columns[column]
+        return text if text and source.name in self._items else self._written(source, row) or text
 
     def _repaint(self) -> None:
         for part in (self, self.top, self.side):

@@ -100,10 +100,11 @@ class Grid(QTableView):
     def write(self, painter: QPainter, box: QRect, text: str, align: int) -> None:
         inner = box.adjusted(PADDING, 0, -PADDING, 0)
         if align == LEFT:
-            one_line = " ".join(text[:300].split())
-            text = painter.fontMetrics().elidedText(
-                one_line, Qt.TextElideMode.ElideRight, inner.width()
-            )
+            text, metrics = " ".join(text[:400].split()), painter.fontMetrics()
+            # Long questions often begin alike, and are told apart by how they end.
+            long = len(text) > 60 and metrics.horizontalAdvance(text) > 1.6 * inner.width()
+            where = Qt.TextElideMode.ElideMiddle if long else Qt.TextElideMode.ElideRight
+            text = metrics.elidedText(text, where, inner.width() + PADDING // 2)
         painter.drawText(inner, align, text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -155,6 +156,9 @@ class Grid(QTableView):
         colours, selection = theme.colours(), self.selectionModel().selection()
         painter.setPen(theme.thinned(colours.positive, 1 if self.hasFocus() else 0.55))
         painter.setBrush(theme.thinned(colours.positive, 0.1))
+        if self.hasFocus() and selection.isEmpty():
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(self.visualRect(self.currentIndex()).adjusted(0, 0, -1, -1))
         for k in range(selection.count()):
             part = selection.at(k)
             box = self.visualRect(part.topLeft()).united(self.visualRect(part.bottomRight()))

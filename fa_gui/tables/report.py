@@ -1,7 +1,6 @@
 """Shows any report table. Its first column stays in view as the rows' header."""
 
 from dataclasses import replace
-from itertools import groupby
 
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QRect, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QKeyEvent, QPainter, QPen, QResizeEvent
@@ -10,10 +9,9 @@ from PySide6.QtWidgets import QWidget
 from fa_gui import theme
 from fa_gui.tables.clipboard import copy_table
 from fa_gui.tables.grid import CENTRE, HORIZONTAL, LEFT, PADDING, RIGHT, Grid
-from fa_model.report.table import Cell, Heading, Table, headings
+from fa_gui.tables.widths import BAR, ColumnWidths, heading_lines, spans
+from fa_model.report.table import Cell, Table, headings
 
-_BAR = 44  # pixels
-_NARROWEST_STUB, _WIDEST_TEXT, _WIDEST_NAME, _MOST_SLACK = 210, 420, 104, 22
 _BLANK = Cell()
 
 
@@ -24,18 +22,18 @@ class ReportTable(Grid):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.table = Table("", "", headings(""), [])
-        self.emphasised: object = None  # the key of a row to show as the current one
+        self.emphasised: int | None = None  # the key of a row to show as the current one
+        self._following = False
         self._words: set[int] = set()
-        self._widths: list[int] = []
+        self._widths: ColumnWidths | None = None
         self._spans: dict[int, range] = {}
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.clicked.connect(lambda index: self._pick(index.row()))
+        self.verticalScrollBar().actionTriggered.connect(lambda: setattr(self, "_following", False))
         self.side.sectionClicked.connect(self._pick)
 
     def show_table(self, table: Table) -> None:
         """Replace the content. Scroll position and selection stay as they are."""
-        if self.emphasised not in [row.key for row in table.rows]:
-            self.emphasised = None
         keys, current = set(self.selected_keys()), self.currentIndex().row()
         bars = self.verticalScrollBar(), self.horizontalScrollBar()
         positions = [bar.value() if table.key == self.table.key else 0 for bar in bars]
@@ -53,20 +51,32 @@ class ReportTable(Grid):
         self.executeDelayedItemsLayout()
         for bar, position in zip(bars, positions, strict=True):
             bar.setValue(position)
+        self._reveal()
+
+    def start_afresh(self) -> None:
+        self.clearSelection()
+        self.scrollToTop()
+        self.emphasised = None
 
     def emphasise(self, key: int) -> None:
-        """Mark the row with this key and scroll to it, as soon as there is one."""
+        """Mark the row with this key, and keep it in view until the user scrolls elsewhere."""
+        if key != self.emphasised:
+            self.emphasised, self._following = key, True
+            self.viewport().update()
+            self.side.viewport().update()
+            self._reveal()
+
+    def _reveal(self) -> None:
         keys = [row.key for row in self.table.rows]
-        wanted = key if key in keys else None
-        if wanted == self.emphasised:
-            return
-        self.emphasised = wanted
-        self.viewport().update()
-        self.side.viewport().update()
-        room = self.viewport().height() - 2 * self.line
-        if key in keys and not 0 <= self.rowViewportPosition(row := keys.index(key)) <= room:
-            column = max(self.columnAt(0), 0)
-            self.scrollTo(self.model().index(row, column), self.ScrollHint.PositionAtCenter)
+        if self._following and self.emphasised is not None and self.emphasised in keys:
+            row = keys.index(self.emphasised)
+            if (
+                not 0
+                <= self.rowViewportPosition(row)
+                <= self.viewport().height() - self.rowHeight(row)
+            ):
+                column = max(self.columnAt(0), 0)
+                self.scrollTo(self.model().index(row, column), self.ScrollHint.PositionAtCenter)
 
     def full_height(self) -> int:
         return self.top.minimumHeight() + self.side.length()
@@ -92,6 +102,7 @@ class ReportTable(Grid):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()
+        self._reveal()
 
     # Content. Column −1 is the stub.
 
@@ -129,11 +140,11 @@ class ReportTable(Grid):
         if column in self._spans and column == self._spans[column][0]:
             painter.fillRect(box.x(), box.y(), 1, box.height(), colours.muted)
         if cell.bar is not None:
-            bar = QRect(box.right() - _BAR - PADDING, box.center().y() - 3, _BAR, 8)
+            bar = QRect(box.right() - BAR - PADDING, box.center().y() - 3, BAR, 8)
             painter.fillRect(bar, colours.faint)
-            bar.setWidth(round(_BAR * min(cell.bar, 1)))
+            bar.setWidth(round(BAR * min(cell.bar, 1)))
             painter.fillRect(bar, colours.positive)
-            box = box.adjusted(0, 0, -_BAR - PADDING, 0)
+            box = box.adjusted(0, 0, -BAR - PADDING, 0)
         if cell.value is not None:
             quiet = cell.shade is not None and not cell.bold and abs(cell.shade) < 0.3
             painter.setFont(self.bold if cell.bold else self.plain)
@@ -150,10 +161,13 @@ class ReportTable(Grid):
         if cell.badge:
             painter.setFont(self.plain)
             pill = box.adjusted(0, 2, -3, -1)
-            pill.setLeft(pill.right() - painter.fontMetrics().horizontalAdvance(cell.badge) - 8)
+            badge = self.fontMetrics().elidedText(
+                cell.badge, Qt.TextElideMode.ElideRight, int(0.42 * box.width())
+            )
+            pill.setLeft(pill.right() - self.fontMetrics().horizontalAdvance(badge) - 8)
             painter.fillRect(pill, theme.thinned(colours.highlight, 0.35))
             painter.setPen(colours.ink)
-            painter.drawText(pill, CENTRE, cell.badge)
+            painter.drawText(pill, CENTRE, badge)
             box = box.adjusted(0, 0, -pill.width(), 0)
         current = line.key is not None and line.key == self.emphasised
         painter.setFont(self.bold if line.kind == "heading" or current else self.plain)
@@ -186,9 +200,9 @@ class ReportTable(Grid):
             painter.fillRect(
                 over.left() + PADDING, over.bottom(), over.width() - PADDING, 1, colours.faint
             )
-        lines = _lines(heading)
+        lines = heading_lines(heading)
         if self.shape[0] and self.cell(0, column).bar is not None:
-            box = box.adjusted(0, 0, -_BAR - PADDING, 0)
+            box = box.adjusted(0, 0, -BAR - PADDING, 0)
         for k, text in enumerate(lines):
             place = QRect(
                 box.x(), box.bottom() - 3 - (len(lines) - k) * self.line, box.width(), self.line
@@ -205,63 +219,21 @@ class ReportTable(Grid):
 
     def _measure(self) -> None:
         table = self.table
-        self._widths = [
-            self._natural_width(k) + 2 * PADDING + 1 for k in range(len(table.headings))
-        ]
-        self._spans = {}
-        for spanner, group in groupby(
-            range(self.shape[1]), lambda k: table.headings[k + 1].spanner
-        ):
-            columns = list(group)
-            if spanner:
-                self._spans |= dict.fromkeys(columns, range(columns[0], columns[-1] + 1))
-                self._widen(columns, QFontMetrics(self.bold).horizontalAdvance(spanner))
-        lines = max(len(_lines(heading)) for heading in table.headings)
+        self._widths = ColumnWidths(table, QFontMetrics(self.plain), QFontMetrics(self.bold))
+        self._spans = {k - 1: range(span[0] - 1, span[-1]) for span in spans(table) for k in span}
+        lines = max(len(heading_lines(heading)) for heading in table.headings)
         self.top.setFixedHeight(lines * self.line + 8 + (self.line + 4) * bool(self._spans))
 
-    def _widen(self, columns: list[int], needed: int) -> None:
-        lacking = needed + 3 * PADDING - sum(self._widths[k + 1] for k in columns)
-        for k in columns:
-            self._widths[k + 1] += max(0, lacking // len(columns))
-
-    def _natural_width(self, column: int) -> int:
-        cells = [row.cells[column] for row in self.table.rows if column < len(row.cells)]
-        plain, bold = (QFontMetrics(font).horizontalAdvance for font in (self.plain, self.bold))
-        lines = _lines(self.table.headings[column])
-        title = min(max(map(bold if len(lines) > 1 else plain, lines)), _WIDEST_NAME)
-        if column == 0 or column in self._words:
-            widths = [
-                plain(cell.text[:150] + f"   {cell.badge}" * bool(cell.badge)) for cell in cells
-            ]
-            widths += [
-                bold(row.cells[0].text)
-                for row in self.table.rows
-                if row.kind == "heading" and not column
-            ]
-            return min(max([title, *widths]) + 3, _WIDEST_TEXT)
-        # The longest text is that of the largest or the smallest number in some format.
-        numbers = sorted(
-            (c.format, c.value, k) for k, c in enumerate(cells) if isinstance(c.value, int | float)
-        )
-        groups = [list(group) for _, group in groupby(numbers, lambda entry: entry[0])]
-        extremes = [cells[group[end][2]] for group in groups for end in (0, -1)]
-        bar = (_BAR + PADDING) * any(cell.bar is not None for cell in extremes)
-        widths = [(bold if cell.bold else plain)(cell.text) for cell in extremes]
-        shaded = bold("−.88") * any(cell.shade is not None for cell in extremes)
-        return max([title, shaded, *widths]) + bar
-
     def _fit(self) -> None:
-        """The stub gives way to the numbers; spare or lacking room is shared out, up to a point."""
         if not self._widths:
             return
-        room = self.width() - self.verticalScrollBar().sizeHint().width() - 2
-        stub, *others = self._widths
-        stub = min(stub, max(room - sum(others), _NARROWEST_STUB))
-        slack = max(-3, min((room - stub - sum(others)) // max(len(others), 1), _MOST_SLACK))
+        stub, *others = self._widths.within(
+            self.width() - self.verticalScrollBar().sizeHint().width() - 1
+        )
         self.side.setFixedWidth(stub)
         with QSignalBlocker(self.top):  # or Qt would paint everything a second time
             for column, width in enumerate(others):
-                self.setColumnWidth(column, width + slack)
+                self.setColumnWidth(column, width)
         self.updateGeometries()
         self.viewport().update()
 
@@ -277,7 +249,3 @@ class ReportTable(Grid):
     def _pick(self, row: int) -> None:
         if row >= 0 and self.table.rows[row].key is not None:
             self.picked.emit(self.table.rows[row].key)
-
-
-def _lines(heading: Heading) -> list[str]:
-    return [heading.text, heading.detail] if heading.detail else [heading.text]

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fa_gui.document import Document, Files
 from fa_gui.panes import Content, Page
 from fa_gui.widgets import Segments, column, label, split
-from fa_model.report import loading_tables, quality_tables, solution_figures
+from fa_model.report import choice_tables, loading_tables, quality_tables, solution_figures
 from fa_model.result import Result
 
 _DETAILS: dict[str, tuple[str, Callable[[Result], Content]]] = {
@@ -13,6 +13,7 @@ _DETAILS: dict[str, tuple[str, Callable[[Result], Content]]] = {
     "correlations": ("Correlations", solution_figures.correlation_map),
     "residuals": ("Residuals", solution_figures.residual_map),
     "pairs": ("Largest residuals", quality_tables.residual_pair_table),
+    "eigenvalues": ("Eigenvalues", lambda result: choice_tables.eigenvalue_table(result.analysis)),
     "variance": ("Variance", loading_tables.variance_table),
     "rotation": ("Rotation matrix", loading_tables.rotation_matrix_table),
 }

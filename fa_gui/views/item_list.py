@@ -1,6 +1,6 @@
 """The searchable list of columns, ticked where they are analysed."""
 
-from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from fa_gui.document import Document
@@ -23,7 +23,7 @@ class ItemList(QWidget):
         self.blocks.setToolTip(tip("Items that share a response scale."))
         self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True)
         self.search.setAccessibleName("Search the items")
-        self.list = having(QListWidget(), uniformItemSizes=True, spacing=1, accessibleName="Items")
+        self.list = having(QListWidget(), uniformItemSizes=True, accessibleName="Items")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.all = button("All", lambda: self._tick_found(True), "link", "Tick the listed items.")
         self.none = button(
@@ -75,6 +75,7 @@ class ItemList(QWidget):
             for source in usable:
                 text = " ".join(item_label(source.name, source.wording).split())
                 entry = self.entries[source.name] = QListWidgetItem(text, self.list)
+                entry.setSizeHint(QSize(0, self.fontMetrics().height() + 5))  # room for accents
                 entry.setData(_NAME, source.name)
                 entry.setToolTip(tip(text))
         self.blocks.offer({k: block.title for k, block in enumerate(dataset.blocks)})

@@ -1,6 +1,7 @@
 """The model's settings: three controls, and the rest under "More options"."""
 
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt, Signal
@@ -79,6 +80,15 @@ class ModelPanel(QWidget):
         rest.setContentsMargins(0, 0, 4, 0)
         self.rest.setWidget(inside)
         self.setLayout(column(label("Model", "title"), first, row(self.toggle, None), self.rest))
+        in_order = [
+            self.fewer,
+            factors,
+            self.more,
+            *map(self.controls.__getitem__, _FIRST[1:]),
+            self.toggle,
+        ]
+        for pair in pairwise(in_order):
+            self.setTabOrder(*pair)
         document.changed.connect(self._follow)
 
     def _control(self, name: str) -> QWidget:

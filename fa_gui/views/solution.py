@@ -23,7 +23,9 @@ class SolutionView(Page):
         self._scree = document.query(self, "Parallel analysis")
         self._tests = document.query(self, "Testing each number of factors")
         self._criteria = document.query(self, "Comparing the criteria")
-        self._drawn: dict[str, Hashable] = {}
+        self._drawn: dict[str, tuple[Hashable, ...]] = {}
+        self._data: Hashable = None  # what the correlations depend on
+        self._rows_shown: dict[Hashable, int] = {}
         self._build_loadings()
         self._build_choice()
         left = split("loadings", {self.loadings: 430, self.correlations: 170}, vertical=True)
@@ -60,8 +62,11 @@ class SolutionView(Page):
             QCheckBox("n·F"), toolTip=tip("Also show χ² without Bartlett's correction.")
         )
         self.uncorrected.setAccessibleName("Show the uncorrected statistic")
-        self.more = button("Test more", self._test_more, "link")
-        self.tests = self.pane(label("LR tests", "title"), self.uncorrected, self.more, notes=False)
+        self._tests_title = label(style="title")
+        self.more = button(
+            "Test more", lambda: self._test_up_to(len(self._tests.value) + _MORE_ROWS), "link"
+        )
+        self.tests = self.pane(self._tests_title, self.uncorrected, self.more, notes=False)
         self.charts.picked.connect(self._show_choice)
         self.uncorrected.toggled.connect(self._show_choice)
         self.chart.clicked.connect(lambda x, _: self.document.set_factors(round(x)))
@@ -70,7 +75,7 @@ class SolutionView(Page):
     def refresh(self, result: Result) -> None:
         self._show_loadings(result)
         analysis, options = result.analysis, result.options
-        data = (
+        data = self._data = (
             result.dataset,
             result.items,
             options.correlation,
@@ -80,7 +85,8 @@ class SolutionView(Page):
         )
         fits = data, options.starts, self.document.max_factors
         thin = options.rotation, options.normalize, options.preset, options.salient
-        choice = FactorChoice(analysis, self.document.max_factors)
+        # The table does not depend on q, unless q is past its end.
+        choice = FactorChoice(analysis.changed(factors=None), self.document.max_factors)
         self._scree.ask(data, lambda _: analysis.parallel(reduced=False))
         self._tests.ask((fits, thin), choice.test)
         self._criteria.ask(
@@ -188,27 +194,37 @@ class SolutionView(Page):
 
     def _show_tests(self, result: Result) -> None:
         tests, items, uncorrected = self._tests, len(result.items), self.uncorrected.isChecked()
-        self.more.setVisible(
-            tests.fresh and len(tests.value) < FactorChoice(result.analysis).largest
+        largest = FactorChoice(result.analysis).largest
+        if tests.fresh and len(tests.value) < min(result.factors, largest):
+            self._test_up_to(result.factors)
+            return
+        self._tests_title.setText(
+            "LR tests" if result.options.method == "ml" else "LR tests of ML factors"
         )
-        self.tests.outdated = not tests.parts and not tests.problem
+        self.more.setVisible(tests.fresh and len(tests.value) < largest)
+        # Rows appear as they finish, but a longer table for the same data stays until overtaken.
+        shown = self._rows_shown.get(self._data, 0)
+        ready = tests.fresh or len(tests.parts) > shown
+        inputs = tests.key, len(tests.parts), tests.fresh, uncorrected
         if tests.problem:
             self.tests.present(tests.problem.message)
-        elif tests.parts and self._is_new(
-            "tests", (tests.key, len(tests.parts), tests.fresh, uncorrected)
-        ):
+        elif ready and self._is_new("tests", inputs):
             rows = sorted(tests.parts, key=lambda candidate: candidate.factors)
             table = choice_tables.lr_table(rows, items, uncorrected=uncorrected, whole=tests.fresh)
             self.tests.present(table)
             self.tests.set_note(choice_tables.lr_verdict(rows, items) if tests.fresh else " ")
+            self._rows_shown = {self._data: len(rows)}
+        self.tests.outdated = (
+            not tests.problem and self._drawn.get("tests", (None,))[0] != tests.key
+        )
         self.tests.table.emphasise(result.factors)
         self.tests.update_staleness()
 
-    def _test_more(self) -> None:
-        self.document.max_factors = len(self._tests.value) + _MORE_ROWS
+    def _test_up_to(self, factors: int) -> None:
+        self.document.max_factors = factors
         self.sync()
 
-    def _is_new(self, part: str, inputs: Hashable) -> bool:
+    def _is_new(self, part: str, inputs: tuple[Hashable, ...]) -> bool:
         new = self._drawn.get(part) != inputs
         self._drawn[part] = inputs
         return new

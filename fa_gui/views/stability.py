@@ -1,5 +1,6 @@
 """The Stability tab: bootstrap intervals, split halves and groups."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from PySide6.QtWidgets import QSpinBox, QWidget
@@ -38,6 +39,8 @@ class StabilityView(Page):
         self.part = Choice("Table or figure shown", width=40)
         self.view = self.pane(self.part)
         self._settings: dict[str, QWidget] = {"bootstrap": self.resamples, "groups": self.column}
+        self._seen: set[Hashable] = set()
+        document.opened.connect(self._seen.clear)
         self._parts = document.query(self, "Preparing the view")
         self._columns = document.query(self, "")
         controls = row(self.mode, self.resamples, self.column, self.run, None, spacing=10)
@@ -47,22 +50,25 @@ class StabilityView(Page):
         for signal in (
             self.mode.picked,
             self.part.picked,
+            self.column.picked,
+            self.resamples.valueChanged,
             document.runs.changed,
             self._parts.changed,
             self._columns.changed,
         ):
-            signal.connect(self.sync)
+            signal.connect(lambda *_: self.sync())
 
     def refresh(self, result: Result) -> None:
         kind, runs = self.mode.value, self.document.runs
         query = runs.queries[kind]
         self._columns.ask(result.dataset, lambda _: stability.group_columns(result.dataset))
         self.column.offer({name: name for name in self._columns.value or ()})
+        self._show_setting(kind, runs.settings().get(kind), query.key)
         for owner, setting in self._settings.items():
             setting.setVisible(owner == kind)
         obstacle = self._obstacle(result, kind)
         self.run.setEnabled(not obstacle and not query.running)
-        valid = kind in runs.finished()(result)
+        valid = kind in runs.finished()(result) and runs.settings().get(kind) == self._setting()
         self.view.outdated = bool(query.value) and (query.running or not valid)
         self.part.setVisible(bool(query.value))
         self.summary.setVisible(bool(query.value))
@@ -81,7 +87,7 @@ class StabilityView(Page):
             return
         summary, parts = outcome.summary, self._parts.value
         self.summary.setText(
-            summary if valid else "The model has changed since this ran. Run it again."
+            summary if valid else "The settings have changed since this ran. Run it again."
         )
         self.part.offer({title: title for title in parts})
         if self.view.content is not parts[self.part.value]:
@@ -94,10 +100,22 @@ class StabilityView(Page):
             return "This file has no column, such as gender or wave, that could define groups."
         return ""
 
-    def _run(self) -> None:
+    def _setting(self) -> Any:
         settings = {"bootstrap": self.resamples.value(), "groups": self.column.value}
+        return settings.get(self.mode.value, True)
+
+    def _show_setting(self, kind: str, setting: Any, run: Hashable) -> None:
+        """Once a run, since it may have come from a project file and not from these controls."""
+        if setting and run not in self._seen and self._columns.fresh:
+            self._seen.add(run)
+            if kind == "groups":
+                self.column.select(setting)
+            elif kind == "bootstrap":
+                self.resamples.setValue(setting)
+
+    def _run(self) -> None:
         if result := self.document.current:
-            self.document.runs.start(self.mode.value, result, settings.get(self.mode.value, True))
+            self.document.runs.start(self.mode.value, result, self._setting())
 
 
 def _contents(bundle: stability.Stability, result: Result) -> dict[str, Content]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fa_model.arrays import Array, Indices, Mask
+from fa_model.arrays import Array, Mask
 from fa_model.extraction.discrepancy import Discrepancy, LeastSquares, Likelihood
 from fa_model.extraction.limits import UNIQUENESS_BOUND, check_factors
 from fa_model.extraction.principal import components, converge_axes, iterate_axes
@@ -17,7 +17,6 @@ from fa_model.parallel import one_blas_thread
 
 _DISCREPANCIES: dict[str, type[Discrepancy]] = {"ml": Likelihood, "minres": LeastSquares}
 _BATCH_SIZE = 50_000  # matrix elements, so that a batch stays in the processor's cache
-_SINGULAR = 1e-10
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,19 +91,14 @@ def extract(
 def refit(
     matrices: Array, like: Extraction, *, method: str, spss: bool = False, seed: int = SEED
 ) -> Refits:
-    """Fit each of a stack of resampled matrices as `like` was fitted to the full sample.
-
-    A matrix that is not finite or, except for components, not positive definite gets NaN.
-    """
+    """Fit each of a stack of positive definite matrices as `like` was fitted to the full sample."""
     p, factors = like.loadings.shape
     fits = Fits.blank(len(matrices), p, factors)
     optima = np.maximum(np.vstack([like.uniquenesses, like.rivals]), UNIQUENESS_BOUND)
     batch = max(1, _BATCH_SIZE // p**2)
     with one_blas_thread():
         for first in range(0, len(matrices), batch):
-            rows = first + _usable(matrices[first : first + batch], method)
-            if not len(rows):
-                continue
+            rows = slice(first, first + batch)
             if method in _DISCREPANCIES:
                 discrepancy = _DISCREPANCIES[method]
                 fits[rows] = follow(discrepancy, matrices[rows], like.loadings, optima, seed)
@@ -112,11 +106,6 @@ def refit(
                 fits[rows] = _principal(matrices[rows], factors, method, spss)
     heywood = np.count_nonzero(_heywood(fits.uniquenesses, method), axis=1) > 0
     return Refits(_reflected(fits.loadings), _specific(fits, method), fits.converged, heywood)
-
-
-def _usable(matrices: Array, method: str) -> Indices:
-    rows = np.flatnonzero(np.isfinite(matrices).all(axis=(1, 2)))
-    return rows if method == "pca" else rows[np.linalg.eigvalsh(matrices[rows])[:, 0] > _SINGULAR]
 
 
 def _principal(matrices: Array, factors: int, method: str, spss: bool) -> Fits:

@@ -117,6 +117,9 @@ def eigenvalue_table(analysis: Analysis) -> Table:
         spanner = "Reduced matrix" if reduced else "Full matrix"
         top += [Heading(text, spanner=spanner) for text in ("Eigenvalue", "Random data")]
         columns += [numbers(x, EIGENVALUE) for x in (parallel.eigenvalues, parallel.thresholds)]
+    shares = analysis.parallel(reduced=False).eigenvalues / len(analysis.items)
+    top += [Heading(text, spanner="Variance, full matrix") for text in ("Share", "Cumulative")]
+    columns += [numbers(shares, PERCENT), numbers(shares.cumsum(), PERCENT)]
     rows = [
         Row([number(k, COUNT), *cells], key=k)
         for k, cells in enumerate(zip(*columns, strict=True), start=1)

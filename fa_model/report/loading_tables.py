@@ -97,13 +97,18 @@ def screen_table(result: Result, matrix: Matrix, order: Iterable[int]) -> Table:
     bars = result.shares.tolist()
     rows = []
     for j in order:
-        flags = [*["Heywood case"] * (j in result.extraction.heywood), *result.grouping.flags[j]]
-        badge = " · ".join(_BADGES[flag] for flag in flags)
-        stub = Cell(labels[j], tip=", ".join(flags).capitalize(), badge=badge)
+        stub = flagged(result, j, labels[j])
         tip = f"Common variance {style.text(common[j])}, specific {style.text(specific[j])}"
         h2 = Cell(common[j], style, bar=bars[j], tip=tip)
         rows.append(Row([stub, *cells[j], h2], key=result.items[j]))
     return Table("screen", _title(result, matrix), [Heading("Item"), *top], rows, _note(result))
+
+
+def flagged(result: Result, j: int, label: str) -> Cell:
+    """An item's stub, with whatever is wrong with the item beside it."""
+    flags = [*["Heywood case"] * (j in result.extraction.heywood), *result.grouping.flags[j]]
+    badge = " · ".join(_BADGES[flag] for flag in flags)
+    return Cell(label, tip=", ".join(flags).capitalize(), badge=badge)
 
 
 def standardized(result: Result, matrix: Matrix) -> Array:
@@ -302,8 +307,12 @@ def _title(result: Result, matrix: Matrix) -> str:
 
 
 def _bold(result: Result) -> str:
+    sizes, salient = np.abs(result.rotated.loadings), result.options.salient
+    hidden = ", judged before rounding" * bool(
+        ((sizes < salient) & (sizes.round(2) >= salient)).any()
+    )
     which = "Loadings" if result.options.scaling != "raw" else "Loadings with a standardized size"
-    return f"{which} of {decimal(result.options.salient)} or more in absolute value are in bold."
+    return f"{which} of {decimal(salient)} or more in absolute value are in bold{hidden}."
 
 
 def _note(result: Result) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 
 from fa_model.arrays import Array
 from fa_model.report.choice_tables import STATISTIC
-from fa_model.report.loading_tables import item_labels
+from fa_model.report.loading_tables import flagged, item_labels
 from fa_model.report.table import (
     COEFFICIENT,
     COUNT,
@@ -179,7 +179,11 @@ def scale_item_table(result: Result) -> Table:
             rest = number(scale.item_rest[j], COEFFICIENT)
             without = number(scale.alpha_if_dropped[j], COEFFICIENT)
             cells = [
-                Cell(labels[item] + (" (R)" if item in scale.reverse_keyed else "")),
+                flagged(
+                    result,
+                    result.items.index(item),
+                    labels[item] + " (R)" * (item in scale.reverse_keyed),
+                ),
                 number(scale.loadings[j], COEFFICIENT)._replace(shade=scale.loadings[j]),
                 rest,
                 without._replace(marked=bool(scale.alpha_if_dropped[j] > scale.alpha)),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from fa_model.phrases import decimal
@@ -80,6 +80,16 @@ class Table:
     headings: Sequence[Heading]
     rows: Sequence[Row]
     note: str = ""
+
+    def with_decimals(self, digits: int) -> "Table":
+        """The table with at least this many decimals wherever it has any."""
+
+        def finer(cell: Cell) -> Cell:
+            coarse = 0 < cell.format.digits < digits
+            return cell._replace(format=cell.format._replace(digits=digits)) if coarse else cell
+
+        rows = [row._replace(cells=list(map(finer, row.cells))) for row in self.rows]
+        return replace(self, rows=rows)
 
     def text_columns(self) -> set[int]:
         """The columns that hold words, which align left."""

@@ -66,8 +66,8 @@ class Session:
         self.app = QApplication([])
         app.prepare(self.app)
         self.window = app.MainWindow()
+        self.window.showNormal()
         self.window.resize(1366, 730)
-        self.window.show()
         self.document = self.window.document
         self.longest, self._tick = 0, time.perf_counter()
         self._timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)

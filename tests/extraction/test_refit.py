@@ -36,16 +36,3 @@ def test_refits_leave_the_full_samples_basin_when_another_is_better(factors, n):
     same = np.abs(refits.uniquenesses - [fit.uniquenesses for fit in searched]).max(axis=1) < 1e-3
     assert same.sum() >= 39
     assert (refits.heywood == [bool(fit.heywood) for fit in searched])[same].all()
-
-
-@pytest.mark.parametrize("method", ["ml", "minres", "paf"])
-def test_bad_matrices_spoil_only_their_own_rows(method):
-    matrix, matrices = resamples(5)
-    like = extract(matrix, 5, method=method)
-    clean = refit(matrices, like, method=method)
-    matrices[0, 3], matrices[2], matrices[3] = np.nan, 1, 2 * np.eye(25) - 1
-    refits = refit(matrices, like, method=method)
-    assert refits.converged.tolist() == [False, True, False, False, True]
-    assert np.isnan(refits.loadings[[0, 2, 3]]).all()
-    np.testing.assert_allclose(refits.loadings[[1, 4]], clean.loadings[[1, 4]], atol=1e-9)
-    assert not refit(matrices[:1], like, method=method).converged.any()

@@ -256,3 +256,49 @@ def test_survey_files_through_the_window(user, name):
     assert (p, user.result.n) == (expected["item_count"], expected["n"])
     mean = (correlations.sum() - p) / (p * (p - 1))
     assert mean == pytest.approx(expected["mean_correlation"], abs=1e-6)
+
+
+def test_the_lr_table_grows_to_take_in_the_chosen_q(user):
+    user.open(EXAMPLES / "bfi.csv")
+    user.document.max_factors = 6
+    user.document.set_factors(8)
+    user.settle()
+    table = user.workspace.solution.tests.table
+    assert (table.shape[0], table.emphasised) == (8, 8)
+    user.click("Test more")
+    user.settle()
+    assert table.shape[0] == 18
+
+
+def test_long_factor_names_leave_every_loading_in_view(user):
+    user.open(HOLZINGER)
+    user.click("Apply", name_factors(user, *(f"{k} a very long name for a factor" for k in "abc")))
+    user.settle()
+    assert user.workspace.solution.loadings.table.horizontalScrollBar().maximum() == 0
+
+
+def test_three_decimals_on_request(user):
+    user.open(HOLZINGER)
+    table = user.workspace.solution.loadings.table
+    assert table.text(0, 0) == ".86"
+    user.window.precise.trigger()
+    assert table.text(0, 0) == ".861"
+
+
+def test_nothing_stays_selected_in_another_study(user):
+    user.open(HOLZINGER)
+    user.click_row(user.workspace.solution.loadings.table, "x1")
+    user.open(HOLZINGER)
+    assert not user.workspace.solution.drop.isEnabled()
+
+
+def test_groups_go_stale_when_another_column_is_chosen(user):
+    user.open(HOLZINGER)
+    view = user.tab("Stability")
+    user.click("Groups")
+    user.pick(view.column, "school")
+    user.click("Run")
+    user.settle()
+    assert view.summary.text() == fa.compare_groups(user.result, "school").summary
+    user.pick(view.column, "sex")
+    assert view.view.veil.stale

@@ -27,8 +27,8 @@ class User:
         self.next_file = ""
         self.answer = QMessageBox.StandardButton.Discard
         self.questions = []
+        window.showNormal()
         window.resize(1366, 730)
-        window.show()
         qtbot.waitExposed(window)
         window.activateWindow()
 
