@@ -10,6 +10,8 @@ from fa_model.survey import Dataset
 from fa_model.survey.dataset import AnswerSet
 from fa_model.survey.import_options import SAME
 
+Listed = list[tuple[str, bool]]  # each answer, and whether it is ticked
+
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -17,20 +19,21 @@ class AnswersPage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._sets: tuple[AnswerSet, ...] = ()
+        self._arranged: dict[AnswerSet, Listed] = {}  # unknown scales, until their order is given
         self.scale = Choice("Items that share these answers")
         self.scale.picked.connect(lambda: self._show_answers())
         self.answers = QListWidget()
         self.answers.setSpacing(2)
         self.answers.setAccessibleName("Answers, from lowest to highest")
         self.answers.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.answers.model().rowsMoved.connect(lambda: self._decide())
-        self.answers.itemChanged.connect(lambda: self._decide())
+        self.answers.model().rowsMoved.connect(lambda: self._changed())
+        self.answers.itemChanged.connect(lambda: self._changed())
         self.up = button("Move up", lambda: self._move(-1), hint="Alt+Up")
         self.down = button("Move down", lambda: self._move(1), hint="Alt+Down")
         self.up.setShortcut("Alt+Up")
         self.down.setShortcut("Alt+Down")
         self.reverse = button("Reverse", self._reverse)
-        self.confirm = button("Use this order", self._decide, "primary")
+        self.confirm = button("Use this order", self._confirm, "primary")
         advice = (
             "Drag the answers into order, lowest first: they become 1, 2, 3 and so on. "
             "Untick one that is no answer."
@@ -44,6 +47,7 @@ class AnswersPage(Page):
 
     def show_dataset(self, dataset: Dataset) -> None:
         self._sets = dataset.answer_sets
+        self._arranged = {key: order for key, order in self._arranged.items() if key in self._sets}
         self.scale.offer({answers.items[0]: _title(answers) for answers in self._sets})
         self._show_answers()
 
@@ -56,7 +60,7 @@ class AnswersPage(Page):
     def _shown(self) -> AnswerSet | None:
         return next((each for each in self._sets if each.items[0] == self.scale.value), None)
 
-    def _listed(self) -> list[tuple[str, bool]]:
+    def _listed(self) -> Listed:
         entries = map(self.answers.item, range(self.answers.count()))
         return [(entry.text(), entry.checkState() == _TICKED) for entry in entries]
 
@@ -66,10 +70,12 @@ class AnswersPage(Page):
         self.confirm.setVisible(not shown.ordered)
         wanted = [(a, True) for a in shown.answers] + [(a, False) for a in shown.missing]
         # Left alone, an unticked answer keeps its place and the keyboard keeps its row.
-        if sorted(self._listed(), key=lambda entry: not entry[1]) != wanted:
+        if shown in self._arranged:
+            self._list(self._arranged[shown], max(self.answers.currentRow(), 0))
+        elif sorted(self._listed(), key=lambda entry: not entry[1]) != wanted:
             self._list(wanted, max(self.answers.currentRow(), 0))
 
-    def _list(self, answers: list[tuple[str, bool]], current: int) -> None:
+    def _list(self, answers: Listed, current: int) -> None:
         self.answers.clear()
         for answer, ticked in answers:
             entry = QListWidgetItem(answer)
@@ -82,16 +88,31 @@ class AnswersPage(Page):
         if place >= 0 and 0 <= place + step < len(answers):
             answers.insert(place + step, answers.pop(place))
             self._list(answers, place + step)
-            self._decide()
+            self._changed()
 
     def _reverse(self) -> None:
         self._list(self._listed()[::-1], 0)
-        self._decide()
+        self._changed()
 
-    def _decide(self) -> None:
-        shown, listed = self._shown, self._listed()
+    def _changed(self) -> None:
+        """A half-sorted unknown scale is no order yet, so it waits to be confirmed."""
+        if self._shown and not self._shown.ordered:
+            self._arranged[self._shown] = self._listed()
+        else:
+            self._confirm()
+
+    def _confirm(self) -> None:
+        if shown := self._shown:
+            self._arranged.pop(shown, None)
+            self._decide(shown, self._listed())
+
+    def confirm_arranged(self) -> None:
+        while self._arranged:
+            self._decide(*self._arranged.popitem())
+
+    def _decide(self, shown: AnswerSet, listed: Listed) -> None:
         order = tuple(answer for answer, ticked in listed if ticked)
-        if not shown or len(order) < 2:
+        if len(order) < 2:
             self.refused.emit("A scale needs at least two answers.")
             return
         options = self.options

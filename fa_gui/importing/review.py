@@ -93,9 +93,10 @@ class ImportReview(Dialog):
         self._say(message)
 
     def accept(self) -> None:
-        """What was typed counts, even if Enter was never pressed."""
+        """What was typed or put in order counts, even if it was never confirmed."""
         self.ok.setFocus()
         self.respondents.add_typed()
+        self.answers.confirm_arranged()
         super().accept()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

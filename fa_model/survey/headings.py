@@ -18,6 +18,7 @@ _NUMBERED = re.compile(r"\(?(\d{1,3}(?:\.\d{1,2})*[a-z]?)(?:[.):] ?|[、．] ?| 
 _CODED = re.compile(r"([A-Za-z][\w\[\]#.-]{0,39}?|\w{1,12} \d{1,3})(?:[.:)]| [-–]) (.+)")
 _MARKUP = re.compile(r"</?(?:p|b|i|u|br|em|strong|span|div|font)\b[^<>]*>", re.IGNORECASE)
 _HYPHEN = r"(?<!\w)-|-(?![\da-z])"  # as in older Qualtrics exports, but not in “COVID-19”
+_LEAD_IN = re.compile(r"(?i)on a scale (?:of|from) \d+ ?(?:to|-|–) ?\d+[,:] (\w)")
 # What parts a stem from an item, and how long a stem must be for that to be no accident.
 _JOINTS = {r" \[(?=.*\]$)": 0, " - ": 3, "—": 3, " – ": 3, ": ": 12, r"\? ": 12, _HYPHEN: 20}
 
@@ -120,6 +121,9 @@ def _name_columns(found: list[Heading]) -> list[Heading]:
     _part_stems(found)
     _number_parts(found)
     _word_short_sentences(found)
+    for heading in found:
+        if lead_in := _LEAD_IN.match(heading.wording):
+            heading.wording = lead_in[1].upper() + heading.wording[lead_in.end() :]
     long_stems = {heading.stem for heading in found if len(heading.wording) > _LONGEST_NAME}
     for heading in found:
         if not heading.name and heading.stem and heading.stem not in long_stems:

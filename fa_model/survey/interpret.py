@@ -10,14 +10,15 @@ from fa_model.arrays import Indices, Mask
 from fa_model.notices import Fix, InputError, Notice, Severity
 from fa_model.phrases import counted, listing
 from fa_model.reading import Table, Variable
-from fa_model.survey import blocks, findings, layout, ratings, respondents, scales
+from fa_model.survey import blocks, findings, layout, ratings, respondents, scales, vocabulary
 from fa_model.survey.body import respondent_rows
 from fa_model.survey.dataset import Arrangement, Column, Dataset
 from fa_model.survey.draft import Draft, read_cells
 from fa_model.survey.headings import headings
-from fa_model.survey.import_options import ImportOptions
+from fa_model.survey.import_options import Code, ImportOptions
 from fa_model.survey.knowledge import Platform, recognise
 from fa_model.survey.matrix import read_matrix
+from fa_model.survey.personal import masked
 from fa_model.survey.roles import assign_roles
 from fa_model.survey.selection import find_column
 from fa_model.survey.worded import code_answers, read_labels
@@ -95,7 +96,8 @@ def _drafts(
     for index, heading in enumerate(headings(table, headers)):
         progress.report(_STEP, index / table.width)
         own = tuple(code for code, names in options.missing_in if heading.name in names)
-        draft = Draft(index + 1, heading, table.columns[index].take(taken), variables[index], own)
+        cells = masked(table.columns[index].take(taken))
+        draft = Draft(index + 1, heading, cells, variables[index], own)
         if heading.header or draft.cells.filled.any():
             read_cells(draft, table.decimal, options)
             scales.blank_declared(draft, options)
@@ -118,6 +120,15 @@ def _kept(columns: Sequence[Column], rows: Indices, previews: Mask, options: Imp
     return kept
 
 
+def _is_stock(code: Code) -> bool:
+    return (
+        not isinstance(code, str)
+        or vocabulary.is_opt_out(code)
+        or vocabulary.is_answer(code)
+        or vocabulary.is_doubt(code)
+    )
+
+
 def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     """With the summary, and the notices about rows."""
     options, found, kept = dataset.options, dataset.arrangement, dataset.kept
@@ -129,7 +140,9 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     proposed = set(block.items if block else ())
     blanked = [odd for odd in dataset.oddities if odd.status == "missing"]
     if codes := [odd.code for odd in blanked if proposed.intersection(odd.items)]:
-        remarks.append(f"{listing(map(findings.shown, codes), most=3)} read as missing")
+        # Reports quote the summary, and a stray remark may name somebody.
+        told = (findings.shown(c) if _is_stock(c) else "stray text" for c in codes)
+        remarks.append(f"{listing(dict.fromkeys(told), most=3)} read as missing")
     if previews:
         remarks.append(f"{counted(previews, 'preview')} left out")
         message = f"{counted(previews, 'preview or test response')} left out."

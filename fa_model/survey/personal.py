@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 
 import numpy as np
+import pandas as pd
 
+from fa_model.reading import Cells
 from fa_model.survey.dataset import Role
 from fa_model.survey.draft import MOST_ANSWERS, Draft
 
+_STAND_IN = "(contact details)"
 _EMAIL = re.compile(r"\w@[\w-]+\.\w")
 _DETAILS = re.compile(
     r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?![\d.])"  # IPv4
@@ -27,23 +30,37 @@ _NAME = re.compile(r"[^\W\d_]{2,}(?:[ ,.'_-]+[^\W\d_]+)*\.?")
 def is_personal(draft: Draft, roles: Collection[Role]) -> bool:
     """`roles` are those that the column has been found to have so far."""
     words = draft.cells.words
-    if are_details(words) or _are_mobile_numbers(draft):
+    if _are_details(words) or _are_mobile_numbers(draft):
         return True
     cues = draft.called("cues")
     if "varied" in cues and _is_varied(draft):
         return True
-    if draft.values is not None or not words or are_dates(words):
+    if draft.values is not None:
+        return "contact" in cues and np.fmax.reduce(draft.values) >= 100_000
+    if not words or are_dates(words):
         return False
-    if "text" in cues:
+    if _STAND_IN in words or "open" in cues or "contact" in cues:
         return True
     if "demographic" in roles:  # countries are many too, but they are no sentences
         return sum(word.count(" ") > 7 for word in _given_once(draft)) > 1
-    if "id" in roles:
-        return sum(bool(_NAME.fullmatch(word)) for word in words[:500]) > 0.1 * len(words[:500])
-    return _is_prose(draft)
+    return "name" in cues or (_are_names(words[:500]) if "id" in roles else _is_prose(draft))
 
 
-def are_details(words: Sequence[str]) -> bool:
+def masked(cells: Cells) -> Cells:
+    """With a stand-in for an address or a phone number that has strayed among other cells.
+
+    A question about such a cell, and the decision on it, would carry it into every report.
+    """
+    if len(cells.words) > 2 * MOST_ANSWERS or not _are_details(cells.words):
+        return cells
+    words = [_STAND_IN if _are_details([word]) else word for word in cells.words]
+    places, distinct = pd.factorize(np.array(words, object))
+    stray = Cells(cells.numbers, np.append(places, -1)[cells.codes], tuple(distinct))
+    rare = np.count_nonzero(stray.codes == stray.words.index(_STAND_IN)) <= 0.1 * cells.filled.sum()
+    return stray if rare else cells
+
+
+def _are_details(words: Sequence[str]) -> bool:
     """Whether any of these is an address, a phone number or the like."""
     for start in range(0, len(words), 20_000):
         text = "\n".join(words[start : start + 20_000])
@@ -71,6 +88,13 @@ def _is_varied(draft: Draft) -> bool:
     return len(draft.cells.words) > MOST_ANSWERS or bool((numbers % 1 > 0).any())
 
 
+def _are_names(words: Sequence[str]) -> bool:
+    """Unlike codes, which are of one length and in one letter case."""
+    alike = len(words) > 9 and len(set(map(len, words))) == 1
+    coded = alike and all(word.isalnum() and (word.isupper() or word.islower()) for word in words)
+    return not coded and sum(bool(_NAME.fullmatch(word)) for word in words) > 0.1 * len(words)
+
+
 def _given_once(draft: Draft) -> list[str]:
     cells = draft.cells
     counts = np.bincount(cells.codes[cells.codes >= 0], minlength=len(cells.words))
@@ -86,4 +110,5 @@ def _is_prose(draft: Draft) -> bool:
     own = [
         word for word in _given_once(draft) if min(map(parts.__getitem__, _TICKED.split(word))) < 2
     ]
-    return len(own) >= max(3, different / 2)
+    usual = 1 + max((word.count(" ") for word in {*draft.cells.words} - {*own}), default=0)
+    return len(own) >= max(3, different / 2) or any(word.count(" ") > 3 * usual for word in own)

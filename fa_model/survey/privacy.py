@@ -9,7 +9,7 @@ from fa_model.reading import Cells, Table, Variable
 from fa_model.survey import layout
 from fa_model.survey.dataset import Dataset
 from fa_model.survey.import_options import ImportOptions
-from fa_model.survey.personal import are_details
+from fa_model.survey.personal import masked
 from fa_model.survey.respondents import parse_condition, passing
 
 
@@ -41,7 +41,7 @@ def _unfiltered(dataset: Dataset) -> ImportOptions:
 def _blanked(dataset: Dataset, table: Table, personal: set[int]) -> Table:
     """Only the cells that the data set was made from. A title or a note may name anybody."""
     if dataset.matrix is not None:
-        return replace(table, columns=tuple(map(_without_details, table.columns)))
+        return replace(table, columns=tuple(map(masked, table.columns)))
     headers = np.array(dataset.arrangement.header_rows, int) - 1
     headers_only, used = np.zeros((2, table.height), bool)
     if dataset.arrangement.transposed:
@@ -52,15 +52,9 @@ def _blanked(dataset: Dataset, table: Table, personal: set[int]) -> Table:
         headers_only[headers] = used[headers] = True
         used[dataset.rows - (0 if table.variables else 1)] = True
         shown = [headers_only if place in personal else used for place in range(table.width)]
-    columns = tuple(map(_keeping, table.columns, shown))
+    columns = tuple(map(masked, map(_keeping, table.columns, shown)))
     variables = [Variable(v.label) if i in personal else v for i, v in enumerate(table.variables)]
     return replace(table, columns=columns, variables=tuple(variables))
-
-
-def _without_details(cells: Cells) -> Cells:
-    return _keeping(
-        cells, np.array([*(not are_details([w]) for w in cells.words), True])[cells.codes]
-    )
 
 
 def _keeping(cells: Cells, shown: Mask) -> Cells:

@@ -155,8 +155,11 @@ def _parse(text: str) -> tuple[str, bool, str]:
 
 
 def _by_modifier(texts: Sequence[str]) -> list[Meaning] | None:
-    qualities = {_parse(text)[2] for text in texts if not _is_midpoint(text)}
-    for quality in sorted(qualities - {""}, key=lambda text: (len(text), text)) or [""]:
+    naming = [text for text in texts if _parse(text)[2] and not _is_midpoint(text)]
+    if len(naming) == 1 and not is_answer(naming[0]):  # “No” beside any remark at all
+        return None
+    qualities = {_parse(text)[2] for text in naming}
+    for quality in sorted(qualities, key=lambda text: (len(text), text)) or [""]:
         found = [meaning for text in texts if (meaning := _meaning(text, quality))]
         if len(found) < len(texts):
             continue

@@ -74,6 +74,8 @@ def test_an_unknown_scale_is_ordered_by_keyboard_and_by_dragging(qtbot):
     for _ in range(3):
         page.up.click()
     listed.model().moveRow(QModelIndex(), place("Cold"), QModelIndex(), 0)  # what a drop does
+    assert session.data.questions  # a half-sorted scale gives no result
+    session.click(page.confirm)
     assert_array_equal(analysed(session.data), np.where(answers == 4, np.nan, answers))
     assert not session.review.banner.isVisible()
 
@@ -83,6 +85,17 @@ def test_an_unknown_scale_is_ordered_by_keyboard_and_by_dragging(qtbot):
     listed.setCurrentRow(place("Pass"))
     qtbot.keyClick(listed, KEY.Key_Space)
     assert not np.isnan(analysed(session.data)).any()
+
+
+@pytest.mark.parametrize("touched", [True, False])
+def test_done_takes_an_order_only_if_the_answers_were_moved(qtbot, touched):
+    rows = ([("Cold", "Tepid", "Hot")[a - 1] for a in row] for row in ratings(high=3))
+    session = Session(qtbot, opened(names(6), *rows))
+    listed = session.data.answer_sets[0].answers
+    if touched:
+        session.review.answers.reverse.click()
+    session.click(session.review.ok)
+    assert session.data.options.answer_order == ((listed[::-1],) if touched else ())
 
 
 @pytest.mark.parametrize("enter", [True, False])

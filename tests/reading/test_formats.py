@@ -187,3 +187,9 @@ def test_reading_reports_progress_and_can_be_cancelled(tmp_path, kind):
     job = Progress(lambda label, share: job.cancel() if share else None)
     with job.watching(), pytest.raises(Cancelled):
         read(tmp_path / "a")
+
+
+def test_semicolons_inside_the_cells_of_a_comma_separated_file(tmp_path):
+    rows = ["a,b,c", *["x; y,x; y,z"] * 20]
+    (tmp_path / "a.csv").write_text("\n".join(rows))
+    assert read(tmp_path / "a.csv").table.row(1) == ["x; y", "x; y", "z"]

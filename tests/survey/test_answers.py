@@ -1,11 +1,14 @@
 """Worded answers, missing codes and the questions about them."""
 
 import numpy as np
+import pandas as pd
+import pyreadstat
 import pytest
 from numpy.testing import assert_array_equal
 
 from fa_model.notices import InputError
-from fa_model.survey import select_items
+from fa_model.survey import read, select_items
+from tests.samples import simulate
 from tests.survey.files import analysed, fixed, names, opened, ratings
 
 KNOWN = """
@@ -51,11 +54,20 @@ Jamais|Rarement|Parfois|Souvent|Toujours
 很不满意|不满意|一般|满意|很满意
 非常不重要|不太重要|一般|比较重要|非常重要
 A.从不|B.很少|C.有时|D.经常|E.总是
+Did not apply to me at all|Applied to me very much, or most of the time
+Strongly disagree|Disagree|Neither agree or disagree|Agree|Stronlgy agree
+Much worse|Somewhat worse|About the same|Somewhat better|Much better
+No difficulty|Mild difficulty|Severe difficulty
+Muy bajo|Bajo|Medio|Alto|Muy alto
+Pas important / Not important|Important|Très important / Very important
+(1) No goals|(2)|(3)|(4) Clear goals
+1 Dull|2|3|4|5 Gripping
 Cold (1)|Tepid (2)|Hot (3)
 1 = kalt|2 = lau|3 = heiß
 """
 UNKNOWN = """
 Cold|Tepid|Hot
+No|Ask my doctor
 Very cold|Slightly warm|Extremely hot
 Not at all important|Slightly important|Neutral|Moderately important|Very important
 Disagree|Not sure|Agree
@@ -63,6 +75,8 @@ Never|Twice|Often|Always
 2 weeks|3 months|1 year
 Under 18|18-29|30-44
 AO02|AO01|AO03
+Muy DSA|DSA|Ni DA ni DSA|DA|Muy DA
+It is not for me|Somewhat fun|Very fun
 """
 
 
@@ -125,7 +139,7 @@ def with_value(value, answers, times=2):
     return opened(names(answers.shape[1]), *rows.tolist())
 
 
-@pytest.mark.parametrize("code", [-9, -1, -99, 99, 999, "Don't know", "9 - Refused"])
+@pytest.mark.parametrize("code", [-9, -1, -99, 99, 999, "I don't do this", "9 - Refused"])
 @pytest.mark.parametrize(("low", "high"), [(1, 5), (0, 10)])
 def test_a_code_that_cannot_be_an_answer_is_missing_and_said_to_be(code, low, high):
     if code == "9 - Refused" and high == 10:
@@ -184,3 +198,44 @@ def test_a_stray_word_among_numbers_is_asked_about():
     data = with_value("2 or 3", ratings())
     assert data.questions[0].kind == "ambiguous_value"
     assert np.isnan(analysed(fixed(data, data.questions[0].fixes[0]))).sum() == 2
+
+
+def correlated(cuts, n=600):
+    return np.digitize(simulate(np.full((8, 1), 0.7), n, seed=1), cuts)
+
+
+@pytest.mark.parametrize("top", [3, 4, 6])
+def test_a_rare_zero_from_those_who_answer_low_throughout_stays(top):
+    answers = correlated([-2.6, *np.linspace(-1, 1, top - 1)])
+    assert_array_equal(analysed(opened(names(8), *answers)), answers)
+
+
+@pytest.mark.parametrize(("top", "share"), [(4, 0.03), (5, 0.08), (6, 0.03)])
+def test_a_common_zero_from_anybody_is_asked_about(top, share):
+    answers = 1 + correlated(np.linspace(-1.2, 1.2, top - 1))
+    answers[np.random.default_rng(0).random(answers.shape) < share] = 0
+    with pytest.raises(InputError, match="--missing-codes 0"):
+        analysed(opened(names(8), *answers))
+
+
+def test_a_slider_keeps_its_77_and_99():
+    answers = ratings(low=0, high=30)
+    answers[40, :3] = 77, 99, 100
+    assert_array_equal(analysed(opened(names(6), *answers)), answers)
+
+
+def test_alphabetical_codes_give_way_to_their_labels(tmp_path):
+    answers, codes = ratings(), np.array([sorted(FIVE).index(word) + 1.0 for word in FIVE])
+    labels = {name: dict(enumerate(sorted(FIVE), 1)) for name in names(6)}
+    frame = pd.DataFrame(codes[answers - 1], columns=names(6))
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    data = read(tmp_path / "a.sav")
+    assert_array_equal(analysed(data), answers)
+    assert [notice.kind for notice in data.notices] == ["recoded"]
+
+
+def test_a_few_columns_with_other_answers_do_not_hide_a_scale():
+    answers = ratings(high=2)
+    odd = worded(["No", "Yes", "Once", "Twice", "Ask me"], ratings(p=1))
+    rows = [a + b for a, b in zip(worded(["No", "Yes"], answers), odd, strict=True)]
+    assert_array_equal(analysed(opened(names(7), *rows)), answers)

@@ -14,7 +14,7 @@ from fa_model.notices import InputError
 from fa_model.survey import read, reread, without_personal
 from fa_model.survey.archive import INDEX, from_members, to_members
 from tests.samples import DATA
-from tests.survey.files import SURVEYS, analysed, names, opened, ratings
+from tests.survey.files import SURVEYS, analysed, fixed, names, opened, ratings
 
 PEOPLE = [f"{first} {last}" for first in ("Ann", "Bo", "Cy", "Di", "Ed") for last in "KLMNOPQRSTUV"]
 
@@ -35,6 +35,9 @@ def beside(header, cells, **options):
         ("您的姓名", ["甲", "乙"] * 30),
         ("LocationLatitude", [50 + k / 7 for k in range(60)]),
         ("Anything else that you wish to say?", [f"Ask {name}!" for name in PEOPLE]),
+        ("Q9", ["No", "My doctor, Ann Kay, told me to come", *["No"] * 58]),
+        ("Q3_7_TEXT", ["Ann", "Bo"] * 30),
+        ("Mobile", [1705550100 + k % 9 for k in range(60)]),
     ],
 )
 def test_personal_details_are_found_and_removed(header, cells):
@@ -54,6 +57,31 @@ def test_an_item_about_email_is_no_personal_detail():
 
 def test_a_country_is_no_personal_detail_however_many_there_are():
     assert beside("country", [f"Land {name}" for name in PEOPLE]).columns[0].role != "personal"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        ("Mobile hours", [k / 7 for k in range(60)]),
+        ("Location", ["North", "South"] * 30),
+        ("Condition name", ["Cold", "Hot"] * 30),
+        ("Participant code", [name[:2].upper() + name[-1] for name in PEOPLE]),
+    ],
+)
+def test_harmless_columns_are_not_withheld(header, cells):
+    assert beside(header, cells).columns[0].role != "personal"
+
+
+def test_titles_notes_and_stray_addresses_stay_out_of_a_project():
+    rows = [[name, *row] for name, row in zip(PEOPLE, ratings().tolist(), strict=True)]
+    rows[20][2] = "kay@example.org"
+    below = [["Mean", *[3] * 6], ["Note: Dr Kay left early"]]
+    data = opened(["Collected by Dr Kay"], [], ["Name", *names(6)], *rows, [], *below)
+    data = fixed(data, data.questions[0].fixes[0])
+    safe = from_members(members := to_members(without_personal(data)))
+    assert b"kay" not in members[INDEX].lower()
+    assert_array_equal(analysed(reread(safe, safe.options)), analysed(data))
+    assert np.argwhere(np.isnan(analysed(data))).tolist() == [[20, 1]]
 
 
 def test_the_user_has_the_last_word():

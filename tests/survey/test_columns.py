@@ -20,7 +20,7 @@ from fa_model.survey import (
 )
 from fa_model.survey.archive import from_members, to_members
 from tests.samples import EXAMPLES, bfi, simulate
-from tests.survey.files import analysed, as_text, names, opened, ratings, write_xlsx
+from tests.survey.files import analysed, as_text, fixed, names, opened, ratings, write_xlsx
 
 ANSWERS = ratings()
 
@@ -43,6 +43,69 @@ def test_a_row_that_has_slipped_is_named(place):
     rows[place].insert(2, 3)
     with pytest.raises(InputError, match=f"Row {place + 1} has more cells"):
         opened(*rows)
+
+
+@pytest.mark.parametrize("place", [30, 250, 300])
+@pytest.mark.parametrize("note", ["plain", 'with, "marks"\nand lines'])
+def test_a_row_that_has_lost_a_cell_is_asked_about(place, note):
+    answers = ratings(300)
+    rows = [["note", *names(6)], *([note, *row] for row in answers.tolist())]
+    del rows[place][2]
+    data = read_paste(as_text(rows, ","))
+    with pytest.raises(InputError, match=f"Row {place + 1} has fewer cells"):
+        analysed(data)
+    left_out, kept = (analysed(fixed(data, fix)) for fix in data.questions[0].fixes)
+    assert_array_equal(left_out, np.delete(answers, place - 1, axis=0))
+    assert np.argwhere(np.isnan(kept)).tolist() == [[place - 1, 5]]
+
+
+def test_a_file_that_never_writes_last_blanks_is_not_asked_about():
+    rows = [row[: 4 if k % 9 == 8 else 6] for k, row in enumerate(ANSWERS.tolist())]
+    assert np.isnan(analysed(opened(names(6), *rows))).sum() == 12
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        [[1, "Strongly disagree"], [5, "Strongly agree"]],
+        [[f"Count of {k}", *np.equal(ANSWERS, k).sum(0)] for k in range(1, 6)],
+        [["Cronbach's alpha", 0.81]],
+    ],
+)
+def test_a_legend_or_counts_below_the_data_are_left_out(below):
+    rows = [[k, *row] for k, row in enumerate(ANSWERS, 1)]
+    data = opened(["id", *names(6)], *rows[:57], [], *rows[57:], [], *below)
+    assert_array_equal(analysed(data), ANSWERS)
+
+
+def test_adjectives_that_are_also_labels_stay_among_their_like():
+    data = opened(["Kind", "Mean", "Warm", "Cold", "Average", "Polite"], *ANSWERS)
+    assert_array_equal(analysed(data), ANSWERS)
+
+
+def test_small_counts_stay_with_the_larger_ones_of_their_battery():
+    counts = np.random.default_rng(0).poisson([2.5, 3.5, 4, 8, 12, 20], (120, 6))
+    data = opened(["words", "digits", "blocks", "mazes", "coding", "prose"], *counts)
+    assert_array_equal(analysed(data), counts)
+
+
+def test_scattered_yes_or_no_questions_do_not_outnumber_a_scale():
+    before, after = ratings(p=4, low=0, high=1, seed=1), ratings(p=4, low=0, high=1, seed=2)
+    data = opened([*"abcd", *names(6), *"efgh"], *np.hstack([before, ANSWERS, after]))
+    assert_array_equal(analysed(data), ANSWERS)
+
+
+@pytest.mark.parametrize(
+    ("header", "name", "wording"),
+    [
+        ("Mood{0}x. How low is mood {0}?", "Mood1x", "How low is mood 1?"),
+        ("{0}. On a scale of 1 to 5, how glad is {0}?", "Q1", "How glad is 1?"),
+        ("{0}. At the time of the COVID-19 wave {0}", "Q1", "At the time of the COVID-19 wave 1"),
+    ],
+)
+def test_wording_loses_only_what_is_not_the_item(header, name, wording):
+    column = opened([header.format(k) for k in range(1, 7)], *ANSWERS).columns[0]
+    assert (column.name, column.wording) == (name, wording)
 
 
 def test_a_respondent_called_max_or_rated_average_is_no_summary():
