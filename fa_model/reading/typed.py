@@ -114,6 +114,8 @@ def _cells_in_rows(block: bytes, delimiter: str, width: int) -> Indices:
         outside = ~np.logical_xor.accumulate(marks == ord('"'))
         parts, ends = parts & outside, ends & outside
     starts = np.append(0, np.flatnonzero(ends[:-1]) + 1)
-    if np.count_nonzero(parts) == (width - 1) * len(starts):  # or pandas will meet a long row
+    # If short and long rows cancel out, pandas refuses the long ones, unless one comes first.
+    first = np.count_nonzero(parts[: ends.argmax()])
+    if first == width - 1 and np.count_nonzero(parts) == first * len(starts):
         return np.full(len(starts), width)
     return np.add.reduceat(parts.view(np.uint8), starts, dtype=np.int32) + ~ends[starts]

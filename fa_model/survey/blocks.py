@@ -9,7 +9,7 @@ from fa_model.notices import Fix, Notice
 from fa_model.phrases import counted, listing
 from fa_model.reading.table import written
 from fa_model.survey import derived
-from fa_model.survey.dataset import Block, ResponseScale
+from fa_model.survey.dataset import Block, ResponseScale, Role
 from fa_model.survey.draft import Draft
 from fa_model.survey.scales import FEWEST_ITEMS, core
 
@@ -19,13 +19,7 @@ def propose(
 ) -> tuple[tuple[Block, ...], list[Notice]]:
     """The blocks, and what was left out of them. Their members get the role of items."""
     notices = _set_aside(drafts)
-    worded: dict[object, list[Draft]] = {}
-    for draft in drafts:
-        if draft.scale_group is not None:
-            worded.setdefault(draft.scale_group, []).append(draft)
-    groups = [[d for d in group if not d.role] for group in [*rated, *worded.values()]]
-    groups = [core(part) for group in groups if group for part in _questions(group, drafts)]
-    groups = [group for group in groups if len(group) >= FEWEST_ITEMS]
+    groups = _groups(drafts, rated)
     ranks = [group for group in groups if derived.are_ranks(group)]
     groups = sorted((group for group in groups if group not in ranks), key=len, reverse=True)
     measures = _measures(drafts, groups + ranks)
@@ -45,10 +39,39 @@ def propose(
     return tuple(blocks), notices
 
 
+def _groups(drafts: Sequence[Draft], rated: Sequence[Sequence[Draft]]) -> list[list[Draft]]:
+    """The columns that share a scale, whether of numbers or of words, and belong together."""
+    worded: dict[int, list[Draft]] = {}
+    for draft in drafts:
+        if draft.scale_group is not None:
+            worded.setdefault(draft.scale_group, []).append(draft)
+    groups = [[draft for draft in group if not draft.role] for group in [*rated, *worded.values()]]
+    groups = [part for group in groups if group for part in _questions(group, drafts)]
+    groups = [core(part) for group in groups for part in _versions(group)]
+    return [group for group in groups if len(group) >= FEWEST_ITEMS]
+
+
+def _versions(group: list[Draft]) -> list[list[Draft]]:
+    """Items that were put to different people, as in two conditions, have no correlation."""
+    if len(group) > derived.MOST_COLUMNS:
+        return [group]
+    answered = (~np.isnan(derived.sample_of(group))).astype(float)
+    by_chance = np.outer(answered.sum(0), answered.mean(0))
+    apart = (by_chance >= 5) & (answered.T @ answered <= 0.05 * by_chance)
+    if not apart.any():
+        return [group]
+    versions: list[list[int]] = []
+    for item in range(len(group)):
+        if fitting := [version for version in versions if not apart[item, version].any()]:
+            fitting[0].append(item)
+        else:
+            versions.append([item])
+    return [[group[item] for item in version] for version in versions]
+
+
 def _questions(group: list[Draft], drafts: Sequence[Draft]) -> list[list[Draft]]:
     """Yes-or-no questions and tick boxes from all over a survey do not make one scale."""
-    scale = group[0].scale
-    if scale is None or scale.high - scale.low != 1:
+    if not _is_binary(group):
         return [group]
     asked = (draft for draft in drafts if draft.scale or not draft.role)
     places = {draft: place for place, draft in enumerate(asked)}
@@ -97,9 +120,9 @@ def _varies(draft: Draft) -> bool:
     return any(np.fmin.reduce(v) < np.fmax.reduce(v) for v in (draft.values[:200], draft.values))
 
 
-def _left_out(drafts: Sequence[Draft], role: str, one: str, many: str = "") -> Notice:
+def _left_out(drafts: Sequence[Draft], role: Role, one: str, many: str = "") -> Notice:
     for draft in drafts:
-        draft.role = "derived" if role == "derived" else "other"
+        draft.role = role
     names = tuple(draft.name for draft in drafts)
     reason = f"is {one}, so it is" if len(names) == 1 else f"are {many or one}, so they are"
     return Notice("not_proposed", f"{listing(names)} {reason} not among the proposed items.", names)
@@ -127,17 +150,26 @@ def _measures(drafts: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> lis
     ]
     if len(measures) < FEWEST_ITEMS and not groups:
         # Where there is nothing else, scale scores and assorted ratings are what was brought.
+        if len(free) >= FEWEST_ITEMS:
+            return core(free)
         scores = [draft for draft in left if draft.role == "derived" and _varies(draft)]
-        return core(free) if len(free) >= FEWEST_ITEMS else scores * (len(scores) > 3) or free
+        return scores if len(scores) > FEWEST_ITEMS else []
     return core(measures)
 
 
 def _outweigh(measures: Sequence[Draft], groups: Sequence[Sequence[Draft]]) -> bool:
+    """Beside a questionnaire, continuous columns are mostly its timers and scores."""
     if not groups:
         return True
-    scale = groups[0][0].scale
-    binary = scale is not None and scale.high - scale.low == 1
-    return len(measures) > len(groups[0]) * (1 if binary else 1.5) and (binary or not groups[0][5:])
+    largest = groups[0]
+    if _is_binary(largest):
+        return len(measures) > len(largest)
+    return len(largest) <= 5 and len(measures) > 1.5 * len(largest)
+
+
+def _is_binary(group: Sequence[Draft]) -> bool:
+    scale = group[0].scale
+    return scale is not None and scale.high - scale.low == 1
 
 
 def describe(scale: ResponseScale) -> str:

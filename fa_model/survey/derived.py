@@ -11,10 +11,11 @@ from fa_model.survey.draft import Draft
 
 _ROWS = 400
 _FEWEST_ROWS = 15  # with fewer, two items may agree by chance
-_MOST_COLUMNS = 2000
+MOST_COLUMNS = 2000  # that are compared pair by pair
 
 
-def _sample(drafts: Sequence[Draft]) -> Array:
+def sample_of(drafts: Sequence[Draft]) -> Array:
+    """Some rows, evenly spread."""
     step = len(drafts[0].cells) // _ROWS + 1
     columns = [draft.values[::step] for draft in drafts if draft.values is not None]
     return np.clip(np.column_stack(columns), -1e60, 1e60)
@@ -22,11 +23,11 @@ def _sample(drafts: Sequence[Draft]) -> Array:
 
 def copies(drafts: Sequence[Draft]) -> dict[Draft, Draft]:
     """Each column that is another one again, reversed or rescaled, with that other one."""
-    if not 1 < len(drafts) <= _MOST_COLUMNS:
+    if not 1 < len(drafts) <= MOST_COLUMNS:
         return {}
     # Of two twins, the one whose name says that it was reversed is the copy.
     drafts = sorted(drafts, key=lambda d: bool(re.search(r"(?i)(\d|_)r(ev|ec)?\w*$", d.name)))
-    sample = _sample(drafts)
+    sample = sample_of(drafts)
     seen = (~np.isnan(sample)).astype(float)
     x = np.nan_to_num(sample)
     x = (x - x.sum(0) / np.maximum(seen.sum(0), 1)) * seen
@@ -61,7 +62,7 @@ def totals(drafts: Sequence[Draft]) -> list[Draft]:
     found: list[Draft] = []
     if not 3 < len(drafts) <= _ROWS // 2:
         return found
-    sample = _sample(drafts)
+    sample = sample_of(drafts)
     sample = sample[~np.isnan(sample).any(1)]
     if len(sample) < len(drafts) + _FEWEST_ROWS:
         return found
@@ -93,7 +94,7 @@ def totals(drafts: Sequence[Draft]) -> list[Draft]:
 
 def are_ranks(drafts: Sequence[Draft]) -> bool:
     """Whether each respondent put these items in order, which leaves no factors to find."""
-    sample = _sample(drafts)
+    sample = sample_of(drafts)
     sample = sample[~np.isnan(sample).any(1)]
     ranked = (np.sort(sample, axis=1) == np.arange(1, len(drafts) + 1)).all(1)
     return len(sample) > 5 and bool(ranked.mean() > 0.9)

@@ -121,6 +121,7 @@ def _kept(columns: Sequence[Column], rows: Indices, previews: Mask, options: Imp
 
 
 def _is_stock(code: Code) -> bool:
+    """Whether it is a number or a stock phrase."""
     return (
         not isinstance(code, str)
         or vocabulary.is_opt_out(code)

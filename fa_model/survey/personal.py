@@ -22,7 +22,7 @@ _DETAILS = re.compile(
     r"|-?\d{1,2}\.\d{3,}, ?-?\d{1,3}\.\d{3,}",  # a position
     re.MULTILINE,
 )
-_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|\d+ ?(秒|s|sec|min)$")
+_DATE = re.compile(r"\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}|\d{1,2}:\d\d|(\d+ ?(分|秒|s|sec|min) ?)+$")
 _TICKED = re.compile(r"[;,] ?")  # parts the boxes that one respondent ticked
 _NAME = re.compile(r"[^\W\d_]{2,}(?:[ ,.'_-]+[^\W\d_]+)*\.?")
 

@@ -282,13 +282,12 @@ def _apply(
 ) -> dict[float, str]:
     counts = family.counts
     labels = {mapping[a]: shown.get(a, a) for a in sorted(mapping, key=lambda a: counts[a])}
-    points = [*labels, *(mapping.get(written(number), number) for number in numbers)]
+    renumbered = [mapping.get(written(number), number) for number in numbers]
+    points = [*labels, *renumbered]
     scale = ResponseScale(min(points), max(points), tuple(sorted(labels.items())))
     for draft in family.drafts:
-        if (before := draft.values) is not None:
-            for number in numbers:
-                value = mapping.get(written(number), number)
-                draft.values = np.where(before == number, value, draft.values)  # type: ignore[arg-type]
+        if draft.values is not None and numbers:
+            draft.values = np.select([draft.values == n for n in numbers], renumbered, np.nan)
         draft.give_values({word: mapping[spelling(word)] for word in draft.words})
         draft.words.clear()
         draft.scale = scale

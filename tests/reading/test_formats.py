@@ -193,3 +193,16 @@ def test_semicolons_inside_the_cells_of_a_comma_separated_file(tmp_path):
     rows = ["a,b,c", *["x; y,x; y,z"] * 20]
     (tmp_path / "a.csv").write_text("\n".join(rows))
     assert read(tmp_path / "a.csv").table.row(1) == ["x; y", "x; y", "z"]
+
+
+CELLS = st.sampled_from([1.0, 2.5, -3.0, "", "Agree", "a,b", 'say "no"', "two\nlines", "né"])
+
+
+@settings(max_examples=40, deadline=None, derandomize=True)
+@given(st.lists(st.lists(CELLS, max_size=4), min_size=1, max_size=25))
+def test_rows_far_down_a_text_file_come_back_whole_across_blocks(rows):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(typed, "_BLOCK_ROWS", 2)
+        table = read_pasted(as_text([names(4), *ratings(220, 4).tolist(), *rows], ","))
+    assert [table.row(k) for k in range(221, table.height)] == [[*r, *[""] * 4][:4] for r in rows]
+    assert table.short_rows == tuple(k for k, row in enumerate(rows, 221) if 0 < len(row) < 4)

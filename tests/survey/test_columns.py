@@ -89,6 +89,12 @@ def test_small_counts_stay_with_the_larger_ones_of_their_battery():
     assert_array_equal(analysed(data), counts)
 
 
+def test_items_that_were_put_to_different_people_are_different_blocks():
+    rows = [[*row, *[""] * 6] if k % 2 else [*[""] * 6, *row] for k, row in enumerate(ANSWERS)]
+    data = opened(names(12), *rows)
+    assert [block.items for block in data.blocks] == [tuple(names(6)), tuple(names(12)[6:])]
+
+
 def test_scattered_yes_or_no_questions_do_not_outnumber_a_scale():
     before, after = ratings(p=4, low=0, high=1, seed=1), ratings(p=4, low=0, high=1, seed=2)
     data = opened([*"abcd", *names(6), *"efgh"], *np.hstack([before, ANSWERS, after]))
