@@ -84,7 +84,7 @@ class MainWindow(QMainWindow):
         self._add_file_lists(menus["File"])
         self._add_appearance(menus["View"])
         self.personal = QAction("Include personal &columns in saved files", self, checkable=True)
-        self.personal.triggered.connect(partial(setattr, self.files, "include_personal"))
+        self.personal.toggled.connect(lambda on: setattr(self.files, "include_personal", on))
         menus["Export"].addSeparator()
         menus["Export"].addAction(self.personal)
         return menus

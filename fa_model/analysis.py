@@ -56,7 +56,8 @@ class Analysis:
         """The rows of the file that are in the sample, before any deletion for missing answers."""
         rows = self.dataset.kept.copy()
         if self.options.sample == "half":
-            order = generator(self.options.seed, "exploratory half").permutation(rows.nonzero()[0])
+            # Drawn over the whole file, so that a later filter moves nobody to the other half.
+            order = generator(self.options.seed, "exploratory half").permutation(len(rows))
             rows[order[: len(order) // 2]] = False
         return rows
 

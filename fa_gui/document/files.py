@@ -56,7 +56,8 @@ class Files(QObject):
 
         def adopt(opened: tasks.Opened, then: Then = then) -> None:
             self.path = path if path and path.suffix.lower() == ".latens" else None
-            self.title, self.include_personal = title, False
+            # A project holds personal columns only by the user's choice, which saving must keep.
+            self.title, self.include_personal = title, opened.personal
             document.adopt(opened.study, saved=path is not None)
             document.runs.restore(opened.runs)
             if path:

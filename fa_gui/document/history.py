@@ -1,6 +1,6 @@
 """A study as one immutable value, and the steps that Undo and Redo move through."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from fa_model import Drop, Options
@@ -32,14 +32,17 @@ class Study:
     dataset: "Dataset"
     options: Options
     pinned: tuple[Options, ...] = ()
+    untouched: bool = field(default=False, compare=False)  # the model is still as it opened
 
     def changed(self, **changes: Any) -> "Study":
         if changes.keys() - _SAME_FACTORS:
             changes = {"rotation_solution": 1, **changes}
-        return replace(self, options=self.options.change(**changes))
+        return replace(self, options=self.options.change(**changes), untouched=False)
 
     def on(self, dataset: "Dataset") -> "Study":
         """With the data read another way. Choices that name columns go when those columns do."""
+        if self.untouched:  # q was suggested on the data as it was read before
+            return replace(self, dataset=dataset, options=Options())
         if list(dataset.by_name) == list(self.dataset.by_name):
             return replace(self, dataset=dataset)
         return Study(

@@ -20,6 +20,7 @@ class Opened(NamedTuple):
     study: Study
     fault: Notice | None  # what bars its analysis
     runs: dict[str, Any]  # the settings of its stability checks
+    personal: bool = False  # it was saved with its personal columns
 
 
 def load_libraries() -> None:
@@ -37,7 +38,13 @@ def open_file(path: Path, codebook: Path | None = None) -> Opened:
             "groups": checks.groups,
         }
         study = Study(project.dataset, project.options, project.pinned)
-        return Opened(study, None, {kind: setting for kind, setting in runs.items() if setting})
+        personal = [c.text for c in study.dataset.columns if c.role == "personal"]
+        return Opened(
+            study,
+            None,
+            {kind: setting for kind, setting in runs.items() if setting},
+            any(text is not None and text.notna().any() for text in personal),
+        )
     return _tried(fa.read(path, codebook=codebook))
 
 
@@ -48,7 +55,7 @@ def open_text(text: str) -> Opened:
 
 
 def _tried(dataset: "Dataset") -> Opened:
-    study = Study(dataset, fa.Options())
+    study = Study(dataset, fa.Options(), untouched=True)
     try:
         fa.analyze(dataset)
     except fa.InputError as error:

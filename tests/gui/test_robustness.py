@@ -151,7 +151,7 @@ class Monkey:
 
 
 def test_random_use_never_shows_a_wrong_result(start, tmp_path):
-    monkey = Monkey(start, tmp_path, seed=ACTIONS)
+    monkey = Monkey(start, tmp_path, seed=int(os.environ.get("LATENS_RANDOM_SEED", 1)))
     for _ in range(ACTIONS):
         monkey.act()
     assert monkey.checks

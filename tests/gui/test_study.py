@@ -302,3 +302,36 @@ def test_groups_go_stale_when_another_column_is_chosen(user):
     assert view.summary.text() == fa.compare_groups(user.result, "school").summary
     user.pick(view.column, "sex")
     assert view.view.veil.stale
+
+
+def test_personal_columns_are_saved_on_request_and_then_kept(user, start, tmp_path):
+    def emails():
+        text = fa.open_project(tmp_path / "study.latens").dataset.by_name["Email"].text
+        return 0 if text is None else text.notna().sum()
+
+    holzinger().assign(Email=[f"p{k}@example.org" for k in range(301)]).to_csv(tmp_path / "a.csv")
+    user.open(tmp_path / "a.csv")
+    user.menu("save", tmp_path / "study")
+    user.settle()
+    assert emails() == 0
+    user.window.personal.trigger()
+    user.menu("save")
+    user.settle()
+    later = start()
+    later.open(tmp_path / "study.latens")
+    later.menu("save")
+    later.settle()
+    assert emails() == 301
+
+
+def test_q_is_suggested_anew_only_until_the_user_changes_the_model(user):
+    user.open(HOLZINGER)
+    decisions = user.result.dataset.options
+    user.document.reread(decisions.change(where="id<=18"))
+    user.settle()
+    assert user.result.factors == fa.analyze(user.result.dataset).factors < 3
+    user.set_option("rotation", "Promax")
+    before = user.result.factors
+    user.document.reread(decisions)
+    user.settle()
+    assert (user.result.n, user.result.factors) == (301, before)

@@ -10,7 +10,7 @@ from fa_model.cache import STAGES, StageCache
 from fa_model.options import CHOICES
 from fa_model.report import solution_figures
 from fa_model.report.sections import SECTIONS, Report
-from tests.samples import DATA, SHARED, bfi, holzinger, simple_structure, simulate
+from tests.samples import DATA, EXAMPLES, SHARED, bfi, holzinger, simple_structure, simulate
 
 rotations = st.sampled_from(list(CHOICES["rotation"]))
 methods = st.sampled_from(list(CHOICES["method"]))
@@ -99,6 +99,14 @@ def test_the_halves_are_seeded_and_disjoint():
     assert rows[0].sum() == 1400
     assert (rows[0] == rows[1]).all()
     assert (rows[0] != rows[2]).any()
+
+
+def test_a_filter_moves_nobody_to_the_other_half():
+    everyone, men = (fa.read(EXAMPLES / "bfi.csv", where=where) for where in ("age>0", "gender=1"))
+    explored = [
+        fa.analyze(data, factors=2, sample="half").analysis.rows for data in (everyone, men)
+    ]
+    assert_array_equal(explored[1], explored[0] & men.kept)
 
 
 @pytest.mark.parametrize(
