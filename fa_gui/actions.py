@@ -99,7 +99,7 @@ def menus(window: "MainWindow") -> dict[str, list[dict[str, Action]]]:
                 ),
                 "drop": Action(
                     "&Drop the selected items\tDel",
-                    lambda: window.workspace.solution.drop_selected(),
+                    lambda: window.workspace.drop_selected(),
                     _solvable,
                 ),
             },

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QObject, QSettings
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
@@ -12,9 +12,9 @@ import fa_model as fa
 from fa_gui import resources
 from fa_gui.dialogs.files import Kinds, ask_open_path, ask_save_path
 from fa_gui.document import Document, Files
-from fa_gui.document.recovery import Recovery
+from fa_gui.document.recovery import Recovery, abandoned
 from fa_gui.widgets import ask
-from fa_model.notices import Notice
+from fa_model.notices import Fix, Notice, Severity
 
 if TYPE_CHECKING:
     from fa_model.result import Result
@@ -48,6 +48,7 @@ class Commands(QObject):
         self.recovery = Recovery(document, self.files)
         self.files.confirm = self.keep_work
         self.files.used.connect(self._remember)
+        self.files.used.connect(self._offer_recovery, Qt.ConnectionType.SingleShotConnection)
 
     def open(self) -> None:
         if path := ask_open_path(self._window):
@@ -150,6 +151,15 @@ class Commands(QObject):
         review.finished.connect(finish)
         document.changed.connect(follow)
         review.open()
+
+    def _offer_recovery(self) -> None:
+        """A file that was double-clicked opens without the screen that lists lost work."""
+        if copies := abandoned():
+            message = f"Unsaved work on {copies[0].stem} survives from a window that did not close."
+            notice = Notice(
+                "recovery", message, fixes=(Fix("Recover it"),), severity=Severity.ADVICE
+            )
+            self.document.say(notice, lambda _: self.recovery.recover(copies[0]))
 
     def _remember(self, path: Path) -> None:
         if resources.EXAMPLES not in path.parents:

@@ -52,8 +52,9 @@ class Jobs(QObject):
 
     @property
     def shown(self) -> list[Job]:
-        """The jobs that the user is told about, oldest first."""
-        return [job for job in self._running.values() if job.label]
+        """The jobs that the user is told about, files first and then the oldest."""
+        told = [job for job in self._running.values() if job.label]
+        return sorted(told, key=lambda job: not job.writes)
 
     def start(self, channel: Hashable, job: Job) -> None:
         if self._closed:
@@ -100,7 +101,7 @@ class Jobs(QObject):
         def listen(label: str, share: float | None) -> None:
             if job.label and time.monotonic() - job.reported > _REPORT_EVERY:
                 job.reported = time.monotonic()
-                post(note, (label or job.label, share))
+                post(note, (job.label if job.writes else label or job.label, share))
 
         job.progress.listener = listen
         try:

@@ -40,6 +40,10 @@ class Page(QWidget):
         self._panes.append(Pane(self, controls, fit, notes))
         return self._panes[-1]
 
+    def drop_selected(self) -> None:
+        for pane in self._panes:
+            pane.drop_selected()
+
     def sync(self) -> None:
         if self.isVisible():
             if self.document.current:

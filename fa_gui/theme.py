@@ -62,6 +62,7 @@ QAbstractScrollArea::corner {{ background: transparent; border: none; }}
 QDialogButtonBox {{ dialogbuttonbox-buttons-have-icons: 0; }}
 QCheckBox::indicator:unchecked:enabled, QAbstractItemView::indicator:unchecked {{
     border: 1px solid {muted}; background: {paper}; width: 12px; height: 12px; }}
+QAbstractItemView {{ selection-color: {paper}; selection-background-color: {positive}; }}
 FigureView {{ border: 1px solid transparent; }}
 FigureView:focus {{ border-color: {positive}; }}
 QSplitter::handle {{ background: transparent; }}

@@ -126,6 +126,9 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
 
+    def fit_screen(self, width: int, height: int) -> None:
+        self.resize(QSize(width, height).boundedTo(self.screen().availableSize() - QSize(20, 60)))
+
     def lay_out(self, *parts: Part, accept: str = "") -> None:
         """With `accept` as the default button beside Cancel or, without it, only Close."""
         kinds = QDialogButtonBox.StandardButton

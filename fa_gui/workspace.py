@@ -1,7 +1,7 @@
 """The window with a study in it: the model and its items beside the tabs."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QTabWidget, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QTabWidget, QWidget
 
 from fa_gui.actions import TABS
 from fa_gui.document import Document, Files
@@ -18,6 +18,7 @@ from fa_gui.views.solution import SolutionView
 from fa_gui.views.stability import StabilityView
 from fa_gui.widgets import column, having, split
 
+_SMALLEST_PAGE = QSize(980, 440)
 _VIEWS = (
     DataView,
     SolutionView,
@@ -48,8 +49,9 @@ class Workspace(QWidget):
         self.tabs.tabBar().setAccessibleName("Views")
         self.tabs.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for name in TABS:
-            self.tabs.addTab(holder := QWidget(), name)
-            holder.setLayout(column())
+            # On a very small screen a page scrolls, rather than have its parts cut.
+            holder = having(QScrollArea(), widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+            self.tabs.addTab(holder, name)
         self.tabs.currentChanged.connect(lambda place: self.page(TABS[place]))
         halves = split("window", {side: 250, self.tabs: 1090})
         halves.setStretchFactor(1, 1)
@@ -66,7 +68,8 @@ class Workspace(QWidget):
             page = self._pages[name] = _VIEWS[place](self._document, self._files)
             if isinstance(page, ReportView):
                 page.export_asked.connect(self.export_asked)
-            self.tabs.widget(place).layout().addWidget(page)  # type: ignore[union-attr]
+            page.setMinimumSize(_SMALLEST_PAGE)
+            self.tabs.widget(place).setWidget(page)  # type: ignore[union-attr]
         return self._pages[name]
 
     @property
@@ -78,6 +81,9 @@ class Workspace(QWidget):
     def show_tab(self, name: str) -> None:
         self.page(name)
         self.tabs.setCurrentIndex(TABS.index(name))
+
+    def drop_selected(self) -> None:
+        self.page(TABS[self.tabs.currentIndex()]).drop_selected()
 
     def find_item(self) -> None:
         self.items.search.setFocus()

@@ -105,7 +105,8 @@ class Options:
     low_communality: float = _option(0.2, "Items that share less of their variance are marked.")
     dropped: tuple[Drop, ...] = ()
     labels: FactorLabels | None = None
-    chosen: frozenset[str] = frozenset()  # the options set by hand, which a preset leaves alone
+    # The options set by hand, which a preset leaves alone.
+    chosen: frozenset[str] = field(default=frozenset(), compare=False)
 
     def __post_init__(self) -> None:
         for name, values in CHOICES.items():

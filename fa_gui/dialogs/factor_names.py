@@ -32,7 +32,7 @@ class FactorNames(Dialog):
         area.setWidget(inside)
         note = f"Names, order and signs follow each {result.noun} when you change the model."
         self.lay_out(label(note, "muted", wrap=True), area, accept="Apply")
-        self.resize(720, min(inside.sizeHint().height() + 110, 600))
+        self.fit_screen(720, min(inside.sizeHint().height() + 110, 600))
         self.names[0].setFocus()
 
     def labels(self) -> FactorLabels:

@@ -32,7 +32,7 @@ class Manual(Dialog):
         self.contents.currentTextChanged.connect(lambda title: self._follow(pages[title]))
         self.contents.setCurrentRow(0)
         self.lay_out(row(self.contents, self.page, spacing=10))
-        self.resize(1040, 660)
+        self.fit_screen(1040, 660)
 
     def _follow(self, link: QUrl) -> None:
         target = self.page.source().resolved(link)

@@ -27,6 +27,7 @@ BeforeFix = Callable[[Callable[[], None]], object]
 class Document(QObject):
     loaded = Signal()  # the libraries are
     opened = Signal()  # another study has taken the place of the last
+    resumed = Signal()  # what the user cancelled may start again
     changed = Signal()  # the study, its result or the message
 
     def __init__(self, parent: QObject) -> None:
@@ -145,6 +146,12 @@ class Document(QObject):
         self.history.redo()
         self._solve()
 
+    def mark_unsaved(self) -> None:
+        """For work that the project file holds and that is no step of the history."""
+        assert self.history
+        self.history.saved = None
+        self.changed.emit()
+
     def take_back(self, steps: int) -> None:
         """Return to the point where the history had this many steps, and forget the later ones."""
         assert self.history
@@ -161,6 +168,7 @@ class Document(QObject):
         query = Query(owner, self.jobs, label)
         query.stopped.connect(self._stop)
         self.opened.connect(query.reset)
+        self.resumed.connect(query.allow_again)
         return query
 
     def show_precisely(self, precise: bool) -> None:
@@ -174,6 +182,7 @@ class Document(QObject):
         study = self.study
         self.stale, self.stopped = True, False
         self.problem = self.message = None
+        self.resumed.emit()
         self.jobs.start(
             "solve", Job("Fitting", lambda _: tasks.solve(study), self._solved, self._unsolved)
         )

@@ -12,6 +12,7 @@ from fa_gui.document import tasks
 from fa_gui.document.document import Document
 from fa_gui.jobs import Job
 from fa_model.notices import Fix, Notice
+from fa_model.progress import Cancelled
 
 if TYPE_CHECKING:
     from fa_model.result import Result
@@ -115,5 +116,11 @@ class Files(QObject):
             then()
             document.say(Notice("written", f"Saved {path}"))
 
-        job = Job(f"Writing {path.name}", lambda _: work(), written, document.report, writes=True)
+        def failed(error: BaseException) -> None:
+            if isinstance(error, Cancelled):
+                document.say(Notice("cancelled", f"You cancelled writing {path.name}."))
+            else:
+                document.report(error)
+
+        job = Job(f"Writing {path.name}", lambda _: work(), written, failed, writes=True)
         document.jobs.start(path, job)

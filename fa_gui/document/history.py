@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from fa_model.survey import Dataset
 
 # Changing one of these leaves the factors as they are, and so the user's choice of rival rotation.
-_SAME_FACTORS = {
+SAME_FACTORS = {
     "labels",
     "scaling",
     "score_method",
@@ -35,7 +35,7 @@ class Study:
     untouched: bool = field(default=False, compare=False)  # the model is still as it opened
 
     def changed(self, **changes: Any) -> "Study":
-        if changes.keys() - _SAME_FACTORS:
+        if changes.keys() - SAME_FACTORS:
             changes = {"rotation_solution": 1, **changes}
         return replace(self, options=self.options.change(**changes), untouched=False)
 

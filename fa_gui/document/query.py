@@ -24,15 +24,20 @@ class Query(QObject):
         self.problem: Notice | None = None
         self.fresh = False
         self.running = False
+        self._cancelled = False
 
     def ask(self, key: Hashable, work: Work) -> None:
         """Compute the value for `key`, unless that is done or under way."""
         if key == self.key:
             return
         self.key, self.parts, self.problem = key, [], None
-        self.fresh, self.running = False, True
+        self.fresh, self.running, self._cancelled = False, True, False
         self._jobs.start(self, Job(self._label, work, self._done, self._failed, self._part))
         self.changed.emit()
+
+    def allow_again(self) -> None:
+        if self._cancelled:
+            self.key = None
 
     def abandon(self) -> None:
         """Stop unfinished work that nobody is waiting for any more."""
@@ -56,7 +61,7 @@ class Query(QObject):
     def _failed(self, error: BaseException) -> None:
         self.running = False
         if isinstance(error, Cancelled):
-            self.key = None
+            self._cancelled = True  # its key stays, so that asking again does not restart it
             self.stopped.emit()
         else:
             self.value, self.problem = None, explain(error)

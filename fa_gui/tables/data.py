@@ -128,8 +128,7 @@ class DataTable(Grid):
         counts = text and self._used[place] and (analysed or self._digits)
         painter.setFont(self.plain)
         painter.setPen(colours.ink if counts else colours.muted)
-        # Words stand for themselves until they are analysed as numbers.
-        if written := None if analysed and text else self._written(source, place):
+        if written := None if self._as_number(row, column) else self._written(source, place):
             self.write(painter, box, written, LEFT)
         elif source.values is not None:
             self.write(painter, box, text or "–", RIGHT)
@@ -181,8 +180,13 @@ class DataTable(Grid):
             self.setColumnWidth(k, min(int(1.15 * width(max(texts, key=len))) + 3 * PADDING, 190))
 
     def _sample(self, row: int, column: int) -> str:
-        text, source = self.text(row, column), self._columns[column]
-        return text if text and source.name in self._items else self._written(source, row) or text
+        written = self._written(self._columns[column], row)
+        return written if written and not self._as_number(row, column) else self.text(row, column)
+
+    def _as_number(self, row: int, column: int) -> bool:
+        """Words stand for themselves until they are analysed as numbers."""
+        analysed = self._columns[column].name in self._items
+        return analysed and isinstance(self.value(row, column), float)
 
     def _repaint(self) -> None:
         for part in (self, self.top, self.side):

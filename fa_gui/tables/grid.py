@@ -119,19 +119,8 @@ class Grid(QTableView):
             for row, y, height in self.side.visible():
                 if y <= area.bottom() and y + height > area.top():
                     for column, x, width in columns:
-                        box = QRect(x, y, width, height)
-                        self.clear_if_sticky(painter, box, column)
-                        self.paint_cell(painter, box, row, column)
+                        self.paint_cell(painter, QRect(x, y, width, height), row, column)
             self._paint_selection(painter)
-
-    def clear_if_sticky(self, painter: QPainter, box: QRect, column: int) -> None:
-        if (
-            self.sticky
-            and column == self.shape[1] - 1
-            and box.x() != self.columnViewportPosition(column)
-        ):
-            painter.fillRect(box, theme.colours().paper)
-            painter.fillRect(box.x(), box.y(), 1, box.height(), theme.colours().faint)
 
     def updateGeometries(self) -> None:
         super().updateGeometries()
@@ -183,12 +172,17 @@ class _Header(QHeaderView):
     def visible(self) -> Iterator[tuple[int, int, int]]:
         """Each section in view, with its position and size."""
         across = self.orientation() == HORIZONTAL
-        last = self.logicalIndexAt((self.width() if across else self.height()) - 1)
+        room = self.width() if across else self.height()
+        last = self.logicalIndexAt(room - 1)
+        stuck = across and self._grid.sticky and last >= 0
+        room -= self.sectionSize(self.count() - 1) * stuck
         for section in range(max(self.logicalIndexAt(0), 0), last + 1 or self.count()):
-            yield section, self.sectionViewportPosition(section), self.sectionSize(section)
-        if across and self._grid.sticky and last >= 0:
-            size = self.sectionSize(self.count() - 1)
-            yield self.count() - 1, self.width() - size, size
+            position, size = self.sectionViewportPosition(section), self.sectionSize(section)
+            # Half a number beside the sticky column would read as part of it.
+            if not stuck or position + size <= room:
+                yield section, position, size
+        if stuck:
+            yield self.count() - 1, room, self.sectionSize(self.count() - 1)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
@@ -210,9 +204,7 @@ class _Header(QHeaderView):
                     self._grid.paint_side(painter, QRect(0, y, width, size), row)
             else:
                 for column, x, size in self.visible():
-                    box = QRect(x, 0, size, height)
-                    self._grid.clear_if_sticky(painter, box, column)
-                    self._grid.paint_top(painter, box, column)
+                    self._grid.paint_top(painter, QRect(x, 0, size, height), column)
                 painter.fillRect(0, height - 1, width, 1, colours.faint)
 
 

@@ -34,7 +34,9 @@ class NoticeBar(QWidget):
     def _current(self) -> list[Notice]:
         document = self._document
         urgent = [document.message, document.problem, _STOPPED if document.stopped else None]
-        result = None if document.problem or document.stopped else document.result
+        result = (
+            None if document.problem or (document.stopped and document.stale) else document.result
+        )
         standing = [
             notice
             for notice in (result.notices if result else ())

@@ -139,9 +139,6 @@ class SolutionView(Page):
     def _update_drop(self) -> None:
         self.drop.setEnabled(bool(self.loadings.selected_items()))
 
-    def drop_selected(self) -> None:
-        self.loadings.drop_selected()
-
     def name_factors(self) -> None:
         if result := self.document.current:
             dialog = FactorNames(self, result)

@@ -67,7 +67,7 @@ class StabilityView(Page):
         for owner, setting in self._settings.items():
             setting.setVisible(owner == kind)
         obstacle = self._obstacle(result, kind)
-        self.run.setEnabled(not obstacle and not query.running)
+        self.run.setEnabled(not obstacle)
         valid = kind in runs.finished()(result) and runs.settings().get(kind) == self._setting()
         self.view.outdated = bool(query.value) and (query.running or not valid)
         self.part.setVisible(bool(query.value))
@@ -77,7 +77,7 @@ class StabilityView(Page):
             failed = query.problem.message if query.problem else ""
             self.view.present(obstacle or failed or waiting or _INVITATIONS[kind])
             return
-        ran_on, outcome = query.value
+        ran_on, _, outcome = query.value
         self._show(kind, outcome, result if valid else ran_on, valid)
 
     def _show(self, kind: str, outcome: Any, result: Result, valid: bool) -> None:
@@ -116,6 +116,7 @@ class StabilityView(Page):
     def _run(self) -> None:
         if result := self.document.current:
             self.document.runs.start(self.mode.value, result, self._setting())
+            self.document.mark_unsaved()
 
 
 def _contents(bundle: stability.Stability, result: Result) -> dict[str, Content]:

@@ -10,6 +10,7 @@ from fa_model.candidates.comparison import Aligned, Comparison
 from fa_model.phrases import decimal
 from fa_model.report.table import (
     COEFFICIENT,
+    COUNT,
     INDEX,
     NUMBER,
     PERCENT,
@@ -151,8 +152,11 @@ def rotation_matrix_table(result: Result) -> Table:
 
 def variance_table(result: Result) -> Table:
     variance = result.variance_explained
-    top, columns = [Heading(result.noun.capitalize())], []
+    top, columns = [Heading("Number")], [numbers(range(1, result.factors + 1), COUNT)]
     for stage, spanner in [("unrotated", "Before rotation"), ("rotated", "After rotation")]:
+        if stage == "rotated" and any(result.given_names):  # names belong to rotated factors alone
+            top.append(Heading("Name", spanner=spanner))
+            columns.append([Cell(name) for name in result.factor_names])
         share = variance[f"{stage}_share"]
         top += [Heading(text, spanner=spanner) for text in ("Variance", "Share", "Cumulative")]
         columns += [
@@ -172,10 +176,7 @@ def variance_table(result: Result) -> Table:
             " Rotated variances are diag(ΦQᵀQ) and add up to the total. The structure matrix's sums"
             " of squares, which SPSS prints, overlap and do not."
         )
-    rows = [
-        Row([Cell(name), *cells])
-        for name, *cells in zip(result.factor_names, *columns, strict=True)
-    ]
+    rows = [Row(cells) for cells in zip(*columns, strict=True)]
     return Table("variance", "Variance Explained", top, rows, note)
 
 

@@ -37,6 +37,11 @@ def loading_bars(result: Result, other: Aligned | None = None) -> Figure:
     y, salient = np.arange(len(order)), result.options.salient
     reach = max(1, float(np.abs(loadings).max())) + 0.05
     x = Axis((-reach, reach), ticks=[(-0.5, "−.5"), (0, "0"), (0.5, ".5")])
+    # Long names would run into each other above the narrow panels, so the note gives them.
+    short = result.factors < 3 or all(name == shorten(name, 12) for name in result.factor_names)
+    titles = result.factor_names if short else result.default_names
+    pairs = [f"{a} = {b}" for a, b in zip(titles, result.factor_names, strict=True) if a != b]
+    key = f" {'; '.join(pairs)}." * bool(pairs)
     panels = []
     for k, name in enumerate(result.factor_names):
         values = loadings[order, k]
@@ -49,14 +54,15 @@ def loading_bars(result: Result, other: Aligned | None = None) -> Figure:
             marks.append(
                 Points(other.loadings[order, other.names.index(name)], y, "ink", 5, "ring")
             )
-        panels.append(Panel(x, _item_axis(result, visible=k == 0), marks, shorten(name, 18)))
+        panels.append(Panel(x, _item_axis(result, visible=k == 0), marks, shorten(titles[k], 24)))
     size = (max(6.5, 2.6 + 0.95 * result.factors), 0.8 + _ROW * len(y))
     if other is None:
-        note = f"Grey lines mark ±{decimal(salient)}."
+        note = f"Grey lines mark ±{decimal(salient)}.{key}"
         return Figure(
             "bars", f"Loadings by {result.noun.capitalize()}", panels, size, len(panels), note
         )
     note = f"Bars are {result.noun} loadings, and rings the matching {other.result.noun} loadings."
+    note += key
     return Figure("components", "Factors Beside Components", panels, size, len(panels), note)
 
 

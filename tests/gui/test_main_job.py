@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 import fa_model as fa
 from fa_gui.document import tasks
 from fa_model import progress
+from fa_model.cache import STAGES
 from tests.gui.user import wait_until
 from tests.samples import EXAMPLES, bfi, holzinger
 
@@ -200,6 +201,20 @@ def test_cancel_and_resume(user, endless_fit, monkeypatch):
     monkeypatch.setattr(tasks, "solve", lambda study: fa.analyze(study.dataset, study.options))
     user.click("Resume")
     assert user.result.factors == 2
+
+
+def test_cancelled_background_work_stays_cancelled_until_resumed(user):
+    STAGES.clear()
+    user.menu("open", BFI)
+    assert user.result
+    user.menu("cancel")
+    assert user.document.jobs.idle
+    user.tab("Data")
+    view = user.tab("Solution")
+    assert len(getattr(view.tests.content, "rows", [])) < 18
+    user.click("Resume")
+    user.settle()
+    assert len(view.tests.content.rows) == 18
 
 
 def test_the_window_closes_in_mid_job(user, endless_fit):

@@ -175,8 +175,8 @@ def test_every_view_draws_and_fits_a_small_screen(user, qapp, dark):
     theme.apply(qapp, dark)
     for page in every_view(user):
         assert not any(pane.query.problem or pane.veil.stale for pane in visible(page, Pane))
-        assert page.minimumSizeHint().width() <= page.width()
-        assert page.minimumSizeHint().height() <= page.height()
+        assert page.minimumSizeHint().width() <= page.width() <= page.parent().width()
+        assert page.minimumSizeHint().height() <= page.height() <= page.parent().height()
         assert (user.window.grab().toImage().pixelColor(3, 200).lightness() < 128) == dark
     assert user.window.size().toTuple() == (1366, 730)
     theme.apply(qapp, dark=False)

@@ -335,3 +335,41 @@ def test_q_is_suggested_anew_only_until_the_user_changes_the_model(user):
     user.document.reread(decisions)
     user.settle()
     assert (user.result.n, user.result.factors) == (301, before)
+
+
+def test_a_run_survives_a_look_elsewhere_and_a_cancelled_repeat(user, tmp_path):
+    user.open(HOLZINGER)
+    view = user.tab("Stability")
+    view.resamples.setValue(100)
+    user.click("Run")
+    user.settle()
+    assert user.window.isWindowModified()
+    user.set_option("rotation", "Oblimin")
+    user.set_option("rotation", "Varimax")
+    user.settle()
+    assert not view.view.veil.stale
+    view.resamples.setValue(20_000)
+    user.click("Run")
+    user.menu("cancel")
+    user.menu("save", tmp_path / "study")
+    user.settle()
+    assert fa.open_project(tmp_path / "study.latens").checks.resamples == 100
+
+
+def test_the_menu_drops_what_is_selected_in_the_tab_in_view(user):
+    user.open(HOLZINGER)
+    user.click_row(user.workspace.solution.loadings.table, "x1")
+    user.click_row(user.tab("Scales").items.table, "x5")
+    user.menu("drop")
+    assert [step.item for step in user.result.options.dropped] == ["x5"]
+
+
+def test_lost_work_is_offered_even_when_a_file_opens_first(start, profile):
+    (profile / "recovery" / "left").mkdir(parents=True)
+    lost = fa.analyze(holzinger(), factors=2)
+    fa.export(lost, profile / "recovery" / "left" / "tests.latens")
+    user = start()
+    user.open(HOLZINGER)
+    user.click("Recover it")
+    user.settle()
+    assert user.loadings().equals(lost.loadings)
