@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from fa_gui import resources, theme
+from fa_gui.document import Document
 from fa_gui.main_window import MainWindow
 from fa_model import __version__
 
@@ -22,17 +23,34 @@ def prepare(app: QApplication) -> None:
     theme.follow_setting(app)
     # Each call from Qt into Python waits this long for a worker that holds the interpreter lock.
     sys.setswitchinterval(0.0002)
-    # Left to itself, the collector could finalise a QObject on a worker thread.
+
+
+def collect_garbage_on_timer(document: Document) -> None:
+    """Left to itself, the collector could finalise a QObject on a worker thread."""
+
+    modules = 0
+
+    def collect() -> None:
+        nonlocal modules
+        if modules != len(sys.modules):  # a library never becomes garbage, and is slow to visit
+            modules = len(sys.modules)
+            gc.freeze()
+        # A job's own tables would make a deep collection slow, and are gone once it has ended.
+        ages = range(3 if document.jobs.idle else 1)
+        if due := [age for age in ages if gc.get_count()[age] > gc.get_threshold()[age]]:
+            gc.collect(max(due))
+
     gc.disable()
-    timer = QTimer(app, interval=500)
-    timer.timeout.connect(_collect)
+    timer = QTimer(document, interval=200)
+    timer.timeout.connect(collect)
     timer.start()
 
 
-def _collect() -> None:
-    due = [age for age in range(3) if gc.get_count()[age] > gc.get_threshold()[age]]
-    if due:
-        gc.collect(max(due))
+def build_window() -> MainWindow:
+    window = MainWindow()
+    collect_garbage_on_timer(window.document)
+    sys.excepthook = lambda _kind, error, _trace: window.document.report(error)
+    return window
 
 
 def main() -> int:
@@ -41,11 +59,8 @@ def main() -> int:
     arguments, for_qt = parser.parse_known_args()
     app = QApplication([sys.argv[0], *for_qt])
     prepare(app)
-    window = MainWindow()
-    sys.excepthook = lambda _kind, error, _trace: window.document.report(error)
+    window = build_window()
     window.show()
-    # The libraries that are now loaded never become garbage, so collections need not visit them.
-    window.document.loaded.connect(gc.freeze)
     if arguments.file:
         window.files.open(arguments.file)
     status = app.exec()

@@ -24,8 +24,16 @@ class Opened(NamedTuple):
 
 
 def load_libraries() -> None:
-    for name in ("fa_model.report.sections", "fa_model.project", "pyqtgraph"):
-        import_module(name)
+    for name in (
+        "api",
+        "survey.sources",
+        "reading.delimited",
+        "reading.labelled",
+        "reading.workbook",
+        "writing",
+    ):
+        import_module(f"fa_model.{name}")
+    import_module("pyqtgraph")
 
 
 def open_file(path: Path, codebook: Path | None = None) -> Opened:

@@ -36,15 +36,18 @@ class Curvature:
         return (self.base @ column)[..., 0] + np.vecdot(turned, self.kept)
 
 
+def lift(roots: Array) -> Array:
+    """The shift that takes the lowest eigenvalue to zero, so that powers favour the highest."""
+    return np.maximum(-roots[:, -1], _LEAST_SHIFT)
+
+
 class Discrepancy(ABC):
     """The score, loadings and derivatives at a stack of uniquenesses."""
 
     def __init__(self, matrices: Array, uniquenesses: Array, factors: int) -> None:
         self.uniquenesses = uniquenesses
         self.weights = self.weigh(uniquenesses)
-        units = self.weights**-0.5
-        self.reduced = matrices * units[:, None] * units[..., None]
-        diagonals(self.reduced)[...] -= uniquenesses / self.weights
+        self.reduced = self.reduce(matrices, uniquenesses)
         roots, vectors = np.linalg.eigh(self.reduced)
         self.roots, self.vectors = roots[:, ::-1], np.ascontiguousarray(vectors[..., ::-1])
         self.leading = np.maximum(self.roots[:, None, :factors], 0)  # a negative root is no factor
@@ -53,6 +56,15 @@ class Discrepancy(ABC):
         self.discarded[:, :factors] -= self.leading[:, 0]
         self.score = self.score_of(uniquenesses, self.leading[:, 0])
         self.gradient = -np.vecdot(self.vectors**2, self.discarded[:, None]) / self.weights
+
+    @classmethod
+    def reduce(cls, matrices: Array, uniquenesses: Array) -> Array:
+        """W^(−1/2) (R − Ψ) W^(−1/2)."""
+        weights = cls.weigh(uniquenesses)
+        units = weights**-0.5
+        reduced = matrices * units[:, None] * units[..., None]
+        diagonals(reduced)[...] -= uniquenesses / weights
+        return reduced
 
     @staticmethod
     @abstractmethod
@@ -81,10 +93,6 @@ class Discrepancy(ABC):
     def scale(self) -> Array:
         """The square root of the expected Hessian's diagonal."""
         return (1 - np.vecdot(self.kept, self.kept)) / self.weights
-
-    def shift(self) -> Array:
-        """What lifts the lowest eigenvalue to zero, so that powers favour the highest."""
-        return np.maximum(-self.roots[:, -1], _LEAST_SHIFT)
 
     def _projector(self) -> Array:
         """Σ ωωᵀ over the discarded eigenvectors."""

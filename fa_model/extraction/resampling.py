@@ -9,7 +9,7 @@ import numpy as np
 
 from fa_model.arrays import Array
 from fa_model.extraction import starts
-from fa_model.extraction.discrepancy import Discrepancy
+from fa_model.extraction.discrepancy import Discrepancy, lift
 from fa_model.extraction.newton import minimise
 from fa_model.extraction.relaxation import relax
 from fa_model.extraction.stacks import Fits, Sketches
@@ -30,14 +30,15 @@ def follow(
     """Fit each matrix, given the full sample's loadings and its optima's Ψ, best first."""
     count, factors = len(matrices), loadings.shape[1]
     ceilings = starts.unexplained(matrices)
-    usual = discrepancy(matrices, starts.conventional(ceilings, factors), factors)
-    shift = usual.shift()
+    conventional = starts.conventional(ceilings, factors)
+    roots = np.linalg.eigvalsh(discrepancy.reduce(matrices, conventional))[:, ::-1]
+    shift = lift(roots)
     rng = generator(seed, "resampled starts")
     warm = starts.near(discrepancy, loadings.T[None], optima[:1], rng)
     best = relax(discrepancy, matrices, warm[np.zeros(count, int)], shift, steps=14, momentum=0.3)
 
     clear = _CLEAR_LEAD if len(optima) == 1 else _CLEAR_LEAD_OVER_RIVALS
-    close = usual.roots[:, factors - 1] < clear * usual.roots[:, factors]
+    close = roots[:, factors - 1] < clear * roots[:, factors]
     # A factor that one item has to itself is weaker than its eigenvalue suggests.
     rows = np.flatnonzero(close | (best.uniquenesses < _OWN_FACTOR * ceilings).any(axis=1))
     if len(rows):
@@ -46,8 +47,9 @@ def follow(
             for rival in optima[1 : 1 + _RIVALS]
         ]
         fresh = starts.fresh(np.tile(ceilings[rows], (_FRESH, 1)), factors, rng)
-        own = [best, starts.exactly(usual), *(starts.substituted(usual, k) for k in (1, 2))]
-        tries = Sketches.joined([*(each[rows] for each in own), *rivals, fresh])
+        usual = discrepancy(matrices[rows], conventional[rows], factors)
+        own = [best[rows], starts.exactly(usual), *(starts.substituted(usual, k) for k in (1, 2))]
+        tries = Sketches.joined([*own, *rivals, fresh])
         best[rows] = _winners(discrepancy, matrices[rows], tries, shift[rows])
     return minimise(discrepancy, matrices, best.uniquenesses, factors, tolerance=_TOLERANCE)
 

@@ -13,7 +13,7 @@ import numpy as np
 
 from fa_model.arrays import Array
 from fa_model.extraction import starts
-from fa_model.extraction.discrepancy import Discrepancy
+from fa_model.extraction.discrepancy import Discrepancy, lift
 from fa_model.extraction.newton import minimise
 from fa_model.extraction.relaxation import relax
 from fa_model.extraction.stacks import Fits, Sketches, Stack
@@ -40,7 +40,7 @@ class Search:
         self._ceilings = starts.unexplained(matrix[None])
         point = discrepancy(matrix, starts.conventional(self._ceilings, factors), factors)
         start = starts.exactly(point)
-        sketch = relax(discrepancy, matrix[None], start, point.shift(), steps=20, momentum=0.6)
+        sketch = relax(discrepancy, matrix[None], start, lift(point.roots), steps=20, momentum=0.6)
         self.conventional = self.optima = self._finish(sketch)
         self.starts = 1
         self._visited = self.optima.uniquenesses
@@ -71,7 +71,7 @@ class Search:
         fresh = starts.fresh(np.repeat(self._ceilings, size // 3, axis=0), q, rng)
         sketches = Sketches.joined([fresh, starts.swaps(parent, size - len(fresh), rng)])
         self.starts += size
-        step = partial(relax, self._discrepancy, self._matrix[None], shift=parent.shift())
+        step = partial(relax, self._discrepancy, self._matrix[None], shift=lift(parent.roots))
         for steps in _STAGES:
             sketches = self._sift(_shared_out(partial(step, steps=steps), sketches, p * q))
             if not sketches:

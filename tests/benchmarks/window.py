@@ -29,7 +29,7 @@ window.show()
 app.exec()
 """
 EMPTY = SHOW.format(build="window = QMainWindow(); window.resize(1366, 768)")
-LATENS = SHOW.format(build="from fa_gui import app as a; a.prepare(app); window = a.MainWindow()")
+LATENS = SHOW.format(build="from fa_gui import app as a; a.prepare(app); window = a.build_window()")
 
 
 def measure():
@@ -65,7 +65,7 @@ class Session:
 
         self.app = QApplication([])
         app.prepare(self.app)
-        self.window = app.MainWindow()
+        self.window = app.build_window()
         self.window.showNormal()
         self.window.resize(1366, 730)
         self.document = self.window.document
