@@ -1,6 +1,5 @@
 """The public functions. Each takes a Dataset or a DataFrame, and Options' names as keywords."""
 
-from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -16,7 +15,7 @@ from fa_model.options import ROTATION_STARTS, SEED, SIMULATIONS, Options
 from fa_model.parallel import one_blas_thread
 from fa_model.result import Result, solve
 from fa_model.retention import ParallelAnalysis
-from fa_model.rotation import rotations
+from fa_model.rotation import Rotated, rotations
 from fa_model.survey import Dataset, from_frame
 
 Data: TypeAlias = Dataset | pd.DataFrame
@@ -57,15 +56,30 @@ def parallel_analysis(
     return analysis.parallel(reduced=reduced, simulations=simulations)
 
 
-@dataclass(frozen=True, eq=False)
 class Rotation:
-    loadings: pd.DataFrame
-    structure: pd.DataFrame
-    factor_correlations: pd.DataFrame
-    rotation_matrix: pd.DataFrame
-    criterion: float | None
-    converged: bool
-    solution_count: int
+    """The best of the solutions that `rotate` found, labelled as its input was."""
+
+    def __init__(self, solutions: tuple[Rotated, ...], unrotated: pd.DataFrame) -> None:
+        self._best, self._unrotated = solutions[0], unrotated
+        self._names = [f"F{k + 1}" for k in range(unrotated.shape[1])]
+        self.criterion, self.converged = self._best.criterion, self._best.converged
+        self.solution_count = len(solutions)
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        return pd.DataFrame(self._best.loadings, self._unrotated.index, self._names)
+
+    @property
+    def structure(self) -> pd.DataFrame:
+        return pd.DataFrame(self._best.structure, self._unrotated.index, self._names)
+
+    @property
+    def factor_correlations(self) -> pd.DataFrame:
+        return pd.DataFrame(self._best.factor_correlations, self._names, self._names)
+
+    @property
+    def rotation_matrix(self) -> pd.DataFrame:
+        return pd.DataFrame(self._best.transformation, self._unrotated.columns, self._names)
 
 
 def rotate(
@@ -88,16 +102,7 @@ def rotate(
         found = rotations(
             values, rotation, normalize=normalize, starts=starts, seed=seed, preset=preset
         )
-    best, names = found[0], [f"F{k + 1}" for k in range(values.shape[1])]
-    return Rotation(
-        loadings=pd.DataFrame(best.loadings, table.index, names),
-        structure=pd.DataFrame(best.structure, table.index, names),
-        factor_correlations=pd.DataFrame(best.factor_correlations, names, names),
-        rotation_matrix=pd.DataFrame(best.transformation, table.columns, names),
-        criterion=best.criterion,
-        converged=best.converged,
-        solution_count=len(found),
-    )
+    return Rotation(found, table)
 
 
 def _study(

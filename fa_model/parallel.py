@@ -4,7 +4,7 @@ import os
 import threading
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import copy_context
 from functools import cache
@@ -20,6 +20,7 @@ Outcome = TypeVar("Outcome")
 
 _MOST_THREADS = 8  # past this the interpreter lock, not the cores, sets the pace
 _pool = ThreadPoolExecutor(_MOST_THREADS - 1, thread_name_prefix="latens-engine")
+_busy: set[int] = set()
 _blas_lock = threading.Lock()
 _blas_limit = ExitStack()
 _blas_users = 0
@@ -61,39 +62,60 @@ def one_blas_thread() -> Iterator[None]:
                 _blas_limit.close()
 
 
+@contextmanager
+def _at_work() -> Iterator[None]:
+    """Count this thread among the busy ones, unless an outer call already has."""
+    thread = {threading.get_ident()} - _busy
+    _busy.update(thread)
+    try:
+        yield
+    finally:
+        _busy.difference_update(thread)
+
+
 def map_parallel(
     function: Callable[[Task], Outcome], tasks: Sequence[Task], label: str = ""
 ) -> list[Outcome]:
     """`function` of each task, in order, reporting progress under `label` if there is one.
 
-    The caller works through the tasks too and idle pool threads join it, so a quick job never
-    queues behind a long one, and nested calls cannot deadlock.
+    The caller works through the tasks itself, and pool threads join it while a core is free. So a
+    quick job never queues behind a long one, nested calls cannot deadlock, and several jobs at
+    once do not crowd out the window's thread.
     """
     outcomes: dict[int, Outcome] = {}
     waiting = list(reversed(range(len(tasks))))
+    joined: list[Future[None]] = []
 
-    def work() -> None:
-        try:
-            while True:
-                try:
-                    index = waiting.pop()
-                except IndexError:
-                    return
-                progress.checkpoint()
-                outcomes[index] = function(tasks[index])
-                if label:
-                    progress.report(label, len(outcomes) / len(tasks))
-        finally:
-            waiting.clear()  # after a failure the other threads stop too
+    def invite() -> None:
+        coming = sum(not future.running() and not future.done() for future in joined)
+        for _ in range(min(thread_count() - len(_busy) - coming, len(waiting))):
+            joined.append(_pool.submit(copy_context().run, work, lambda: None))
+
+    def work(before_each: Callable[[], None]) -> None:
+        with _at_work():
+            try:
+                while (index := _take(waiting)) is not None:
+                    progress.checkpoint()
+                    before_each()
+                    outcomes[index] = function(tasks[index])
+                    if label:
+                        progress.report(label, len(outcomes) / len(tasks))
+            finally:
+                waiting.clear()  # after a failure the other threads stop too
 
     with one_blas_thread():
-        spare = min(thread_count(), len(tasks)) - 1
-        joined = [_pool.submit(copy_context().run, work) for _ in range(spare)]
         try:
-            work()
+            work(invite)
         finally:
             started = [future for future in joined if not future.cancel()]
             wait(started)
     for future in started:
         future.result()
     return [outcomes[index] for index in range(len(tasks))]
+
+
+def _take(waiting: list[int]) -> int | None:
+    try:
+        return waiting.pop()  # in one step, which two threads cannot both take
+    except IndexError:
+        return None

@@ -23,6 +23,7 @@ from fa_model.arrays import Array
 from fa_model.report.figure import Bars, Heat, Line, Mark, Points, Texts
 
 _PIXELS = 96 / 72  # in a point
+_CROWD = 1000  # points
 _LEAN = {"left": 0.0, "center": 0.5, "right": 1.0}
 
 
@@ -143,14 +144,19 @@ def _line(painter: QPainter, mark: Line, pixels: Array) -> None:
 
 def _points(painter: QPainter, mark: Points, pixels: Array) -> None:
     radius, colour = mark.size * _PIXELS / 2, _colour(mark.colour)
+    centres = [QPointF(x, y) for x, y in pixels[np.isfinite(pixels).all(axis=1)].tolist()]
     painter.setPen(QPen(colour, 1.3) if mark.shape == "ring" else Qt.PenStyle.NoPen)
     painter.setBrush(Qt.BrushStyle.NoBrush if mark.shape == "ring" else colour)
-    arrow = QPolygonF([QPointF(-radius, -radius), QPointF(radius, 0), QPointF(-radius, radius)])
-    for x, y in pixels[np.isfinite(pixels).all(axis=1)].tolist():
-        if mark.shape == "arrow":
-            painter.drawPolygon(arrow.translated(x, y))
-        else:
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+    if len(centres) > _CROWD:  # as small squares, which are far quicker than smooth discs
+        for centre in centres:
+            painter.fillRect(round(centre.x()) - 1, round(centre.y()) - 1, 2, 2, colour)
+    elif mark.shape == "arrow":
+        arrow = QPolygonF([QPointF(-radius, -radius), QPointF(radius, 0), QPointF(-radius, radius)])
+        for centre in centres:
+            painter.drawPolygon(arrow.translated(centre))
+    else:
+        for centre in centres:
+            painter.drawEllipse(centre, radius, radius)
 
 
 def _texts(painter: QPainter, mark: Texts, pixels: Array) -> None:

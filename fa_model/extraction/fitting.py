@@ -16,7 +16,7 @@ from fa_model.options import SEED
 from fa_model.parallel import one_blas_thread
 
 _DISCREPANCIES: dict[str, type[Discrepancy]] = {"ml": Likelihood, "minres": LeastSquares}
-_BATCH_SIZE = 50_000  # matrix elements, so that a batch stays in the processor's cache
+_BATCH_SIZE = 120_000  # matrix elements, so that a batch stays in the processor's cache
 
 
 @dataclass(frozen=True, eq=False)

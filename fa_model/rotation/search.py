@@ -12,7 +12,7 @@ from fa_model.rotation.classic import r_varimax
 from fa_model.rotation.optimiser import EXACT, ROUGH, Goal, coarse, minimise
 from fa_model.rotation.surface import Surface
 
-_FIRST_PASS = ROUGH._replace(stragglers=0.15)  # they go on in the exact pass, beside the minima
+_FIRST_PASS = ROUGH._replace(stragglers=0.3)  # they go on in the exact pass, beside the minima
 _BATCH = 51
 _WORTH_A_THREAD = 1000  # loadings; below this a batch is mostly interpreter time
 _MOST_ROUNDS = 5

@@ -21,7 +21,7 @@ NO_CONVERGENCE = "did not converge"
 
 _LEAST_EIGENVALUE = 1e-9
 # A batch is bounded in its matrices and in its counts, so memory never holds n × resamples.
-_MOST_IN_BATCH, _MATRIX_CELLS, _COUNT_CELLS = 125, 400_000, 2_000_000
+_MOST_IN_BATCH, _MATRIX_CELLS, _COUNT_CELLS = 125, 500_000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)

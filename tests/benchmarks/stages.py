@@ -41,8 +41,13 @@ def _repeated(job: Callable[..., object], *arguments: object, **options: object)
 
 
 def readers(inputs: Inputs, folder: Path) -> Iterator[Row]:
-    for sample in (inputs.bfi(complete=False), inputs.generated(20_000, 50, 5)):
-        for suffix, (write, library, bare) in _FILES.items():
+    for sample, suffixes in [
+        (inputs.bfi(complete=False), _FILES),
+        (inputs.generated(20_000, 145, 5), _FILES),
+        (inputs.generated(200_000, 145, 5), [".csv"]),
+    ]:
+        for suffix in suffixes:
+            write, library, bare = _FILES[suffix]
             path = folder / f"answers{suffix}"
             write(sample.frame, path)
             ours, theirs = _repeated(fa.read, path), _repeated(bare, path)

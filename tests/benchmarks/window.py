@@ -54,7 +54,7 @@ def measure():
     return rows
 
 
-class Session:
+class Driver:
     """The window on a running event loop, with a watch on the longest pause in it."""
 
     def __init__(self):
@@ -107,16 +107,16 @@ class Session:
 
 
 def clicking(path, name, limit):
-    session = Session()
-    document = session.document
-    opening = session.to_screen(lambda: session.window.files.open(path))
-    session.settle()
+    driver = Driver()
+    document = driver.document
+    opening = driver.to_screen(lambda: driver.window.files.open(path))
+    driver.settle()
     q = document.result.factors
     changes = [{"factors": q + 1}, {"factors": q}, {"rotation": "promax"}, {"rotation": "varimax"}]
     times = []
     for change in changes * (REPEATS + 1):
-        times.append(session.to_screen(lambda change=change: document.change("", **change)))
-        session.settle()
+        times.append(driver.to_screen(lambda change=change: document.change("", **change)))
+        driver.settle()
     times = times[len(changes) :]
     spread = f"{1000 * statistics.median(times):.0f} ms (slowest {1000 * max(times):.0f})"
     return [
@@ -134,8 +134,8 @@ def large(folder):
     answers = simulate(simple_structure(10, 20, 0.6), 100_000, seed=5)
     (1.2 * answers + 3).round().clip(1, 5).astype(np.int8).to_csv(path, index=False)
     del answers
-    session = Session()
-    window, document = session.window, session.document
+    driver = Driver()
+    window, document = driver.window, driver.document
 
     def export(key, name):
         target = Path(folder) / name
@@ -146,8 +146,8 @@ def large(folder):
 
         for tab in TABS:
             window.show_tab(tab)
-            session.until(lambda tab=tab: document.jobs.idle)
-            session.until(lambda: True)
+            driver.until(lambda tab=tab: document.jobs.idle)
+            driver.until(lambda: True)
 
     def scroll():
         window.show_tab("Data")
@@ -156,7 +156,7 @@ def large(folder):
         table.sort_by(3)
         for position in range(0, 100_000, 2000):
             table.verticalScrollBar().setValue(position)
-            session.until(lambda: True)
+            driver.until(lambda: True)
         window.show_tab("Solution")
 
     def bootstrap():
@@ -174,13 +174,13 @@ def large(folder):
     rows = [
         (
             f"Longest pause at 100,000 × 200: {name}",
-            f"{1000 * session.pause_during(job):.0f} ms",
+            f"{1000 * driver.pause_during(job):.0f} ms",
             "100 ms",
         )
         for name, job in jobs.items()
     ]
     delays = [
-        _cancel_delay(session, start)
+        _cancel_delay(driver, start)
         for start in (
             lambda: window.files.open(path),
             export("excel", "cancelled.xlsx"),
@@ -191,12 +191,12 @@ def large(folder):
     return [*rows, ("Cancel, the slowest of four jobs", f"{max(delays):.2f} s", "0.3 s")]
 
 
-def _cancel_delay(session, start):
+def _cancel_delay(driver, start):
     """Until the processor is idle again, not merely until the window says so."""
     began = time.perf_counter()
     start()
-    session.until(lambda: time.perf_counter() - began > 0.3)
-    session.document.jobs.cancel()
+    driver.until(lambda: time.perf_counter() - began > 0.3)
+    driver.document.jobs.cancel()
     cancelled = time.perf_counter()
     while True:
         before, moment = time.process_time(), time.perf_counter()

@@ -21,7 +21,7 @@ from tests.survey.files import SURVEYS, analysed, names, opened, ratings, write_
 KEY = Qt.Key
 
 
-class Session:
+class Driver:
     """Drives the dialog as the window does, but without a worker."""
 
     def __init__(self, qtbot, dataset):
@@ -60,132 +60,132 @@ class Session:
 def test_an_unknown_scale_is_ordered_by_keyboard_and_by_dragging(qtbot):
     answers = ratings(high=4)
     words = ["Cold", "Tepid", "<b>Hot</b>", "Pass"]
-    session = Session(qtbot, opened(names(6), *([words[a - 1] for a in row] for row in answers)))
-    page = session.review.answers
+    driver = Driver(qtbot, opened(names(6), *([words[a - 1] for a in row] for row in answers)))
+    page = driver.review.answers
     listed = page.answers
 
     def place(word):
         return listed.row(listed.findItems(word, Qt.MatchFlag.MatchExactly)[0])
 
-    assert session.review.focusWidget() is listed
+    assert driver.review.focusWidget() is listed
     listed.setCurrentRow(place("Pass"))
     qtbot.keyClick(listed, KEY.Key_Space)
     listed.setCurrentRow(place("Tepid"))
     for _ in range(3):
         page.up.click()
     listed.model().moveRow(QModelIndex(), place("Cold"), QModelIndex(), 0)  # what a drop does
-    assert session.data.questions  # a half-sorted scale gives no result
-    session.click(page.confirm)
-    assert_array_equal(analysed(session.data), np.where(answers == 4, np.nan, answers))
-    assert not session.review.banner.isVisible()
+    assert driver.data.questions  # a half-sorted scale gives no result
+    driver.click(page.confirm)
+    assert_array_equal(analysed(driver.data), np.where(answers == 4, np.nan, answers))
+    assert not driver.review.banner.isVisible()
 
     listed.setCurrentRow(0)
     qtbot.keyClick(listed, KEY.Key_Down, Qt.KeyboardModifier.AltModifier)
-    qtbot.waitUntil(lambda: session.data.answer_sets[0].answers[0] == "Tepid")
+    qtbot.waitUntil(lambda: driver.data.answer_sets[0].answers[0] == "Tepid")
     listed.setCurrentRow(place("Pass"))
     qtbot.keyClick(listed, KEY.Key_Space)
-    assert not np.isnan(analysed(session.data)).any()
+    assert not np.isnan(analysed(driver.data)).any()
 
 
 @pytest.mark.parametrize("touched", [True, False])
 def test_done_takes_an_order_only_if_the_answers_were_moved(qtbot, touched):
     rows = ([("Cold", "Tepid", "Hot")[a - 1] for a in row] for row in ratings(high=3))
-    session = Session(qtbot, opened(names(6), *rows))
-    listed = session.data.answer_sets[0].answers
+    driver = Driver(qtbot, opened(names(6), *rows))
+    listed = driver.data.answer_sets[0].answers
     if touched:
-        session.review.answers.reverse.click()
-    session.click(session.review.ok)
-    assert session.data.options.answer_order == ((listed[::-1],) if touched else ())
+        driver.review.answers.reverse.click()
+    driver.click(driver.review.ok)
+    assert driver.data.options.answer_order == ((listed[::-1],) if touched else ())
 
 
 @pytest.mark.parametrize("enter", [True, False])
 def test_a_matrix_opens_on_its_n(qtbot, enter):
-    session = Session(qtbot, read(DATA / "harman74.csv"))
-    session.type(session.review.focusWidget(), "145", enter)
-    assert session.review.isVisible()
-    session.click(session.review.ok)
-    assert session.data.matrix_n == 145
+    driver = Driver(qtbot, read(DATA / "harman74.csv"))
+    driver.type(driver.review.focusWidget(), "145", enter)
+    assert driver.review.isVisible()
+    driver.click(driver.review.ok)
+    assert driver.data.matrix_n == 145
 
 
 def test_values_are_settled_and_taken_back(qtbot):
     answers = ratings(300)
     answers[20, 1], answers[21, 2] = 44, -9
-    session = Session(qtbot, opened(names(6), *answers))
-    assert "44 occurs" in session.review.message.text()
-    session.click(session.review.banner.findChildren(QPushButton)[0])
-    assert np.isnan(analysed(session.data)).sum() == 2
-    page = session.review.missing
+    driver = Driver(qtbot, opened(names(6), *answers))
+    assert "44 occurs" in driver.review.message.text()
+    driver.click(driver.review.banner.findChildren(QPushButton)[0])
+    assert np.isnan(analysed(driver.data)).sum() == 2
+    page = driver.review.missing
     page.values.setCurrentItem(page.values.findItems("−9", Qt.MatchFlag.MatchExactly)[0])
-    session.click(page.keep)
-    assert analysed(session.data)[21, 2] == -9
-    session.type(page.codes, ", 3")
-    assert session.data.options.missing_codes == (44, 3)
+    driver.click(page.keep)
+    assert analysed(driver.data)[21, 2] == -9
+    driver.type(page.codes, ", 3")
+    assert driver.data.options.missing_codes == (44, 3)
 
 
 def test_previews_and_filters(qtbot):
-    session = Session(qtbot, read(SURVEYS / "qualtrics_worded.csv"))
-    page = session.page("respondents")
-    session.click(page.previews)
-    assert "302 respondents" in session.review.summary.text()
+    driver = Driver(qtbot, read(SURVEYS / "qualtrics_worded.csv"))
+    page = driver.page("respondents")
+    driver.click(page.previews)
+    assert "302 respondents" in driver.review.summary.text()
     qtbot.keyClicks(page.column, "Q1_4")
-    session.type(page.value, "Agree")
-    assert set(analysed(session.data)[:, 3]) == {5}
-    session.type(page.value, "Perhaps")
-    assert "Nobody has “Perhaps”" in session.review.message.text()
-    session.click(page.remove)
-    assert session.data.kept.all()
+    driver.type(page.value, "Agree")
+    assert set(analysed(driver.data)[:, 3]) == {5}
+    driver.type(page.value, "Perhaps")
+    assert "Nobody has “Perhaps”" in driver.review.message.text()
+    driver.click(page.remove)
+    assert driver.data.kept.all()
 
 
 def test_the_sheet_and_its_layout(qtbot, tmp_path):
     sheets = {"A": [names(6), *ratings()], "B": [list("abcdef"), [], names(6), *ratings(40)]}
-    session = Session(qtbot, read(write_xlsx(tmp_path / "a.xlsx", **sheets)))
-    page = session.review.file
+    driver = Driver(qtbot, read(write_xlsx(tmp_path / "a.xlsx", **sheets)))
+    page = driver.review.file
     assert not page.encoding.isVisible()
     qtbot.keyClick(page.sheet, KEY.Key_Down)
-    assert len(session.data.rows) == 40
+    assert len(driver.data.rows) == 40
     page.header_row.selectAll()
-    session.type(page.header_row, "3")
-    assert session.data.blocks[0].items == tuple(names(6))
+    driver.type(page.header_row, "3")
+    assert driver.data.blocks[0].items == tuple(names(6))
     qtbot.keyClick(page.matrix, KEY.Key_Down)
-    assert "No correlation or covariance matrix" in session.review.message.text()
+    assert "No correlation or covariance matrix" in driver.review.message.text()
     assert page.matrix.value is False
-    session.click(session.review.preview.view.buttons["raw"])
-    assert session.review.preview.cells.item(0, 1).text() == "b"
+    driver.click(driver.review.preview.view.buttons["raw"])
+    assert driver.review.preview.cells.item(0, 1).text() == "b"
 
 
 def test_wording_a_codebook_and_personal_columns(qtbot, monkeypatch):
-    session = Session(qtbot, read(EXAMPLES / "bfi.csv"))
-    page = session.page("columns")
+    driver = Driver(qtbot, read(EXAMPLES / "bfi.csv"))
+    page = driver.page("columns")
     monkeypatch.setattr(
         QFileDialog, "getOpenFileName", lambda *_: (EXAMPLES / "bfi_wording.csv", "")
     )
-    session.click(page.codebook)
+    driver.click(page.codebook)
     assert page.table.item(3, WORDING).text() == "Love children."
     page.table.setCurrentCell(0, WORDING)
     qtbot.keyClick(page.table, KEY.Key_F2)
-    session.type(page.table.findChild(QLineEdit), "Mine")
-    qtbot.waitUntil(lambda: session.data.by_name["A1"].wording == "Mine")
+    driver.type(page.table.findChild(QLineEdit), "Mine")
+    qtbot.waitUntil(lambda: driver.data.by_name["A1"].wording == "Mine")
     page.table.setCurrentCell(27, PERSONAL)
     qtbot.keyClick(page.table, KEY.Key_Space)
-    assert session.data.by_name["age"].role == "personal"
-    assert session.data.by_name["A4"].wording == "Love children."
+    assert driver.data.by_name["age"].role == "personal"
+    assert driver.data.by_name["A4"].wording == "Love children."
 
 
 def test_quick_changes_add_up_while_the_worker_is_behind(qtbot):
-    session = Session(qtbot, read(SURVEYS / "qualtrics_worded.csv"))
-    review, asked = session.review, []
+    driver = Driver(qtbot, read(SURVEYS / "qualtrics_worded.csv"))
+    review, asked = driver.review, []
     review.changed.disconnect()
     review.changed.connect(asked.append)
-    page = session.page("respondents")
-    session.click(page.previews)
-    session.type(page.rows, "9")
-    review.show_dataset(reread(session.data, asked[0]))
-    session.type(session.page("missing").codes, "6")
+    page = driver.page("respondents")
+    driver.click(page.previews)
+    driver.type(page.rows, "9")
+    review.show_dataset(reread(driver.data, asked[0]))
+    driver.type(driver.page("missing").codes, "6")
     assert (asked[-1].keep_previews, asked[-1].excluded_rows) == (True, (9,))
 
 
 def test_it_fits_a_small_screen_and_its_controls_have_names(qtbot):
-    review = (session := Session(qtbot, read(SURVEYS / "qualtrics_worded.csv"))).review
+    review = (driver := Driver(qtbot, read(SURVEYS / "qualtrics_worded.csv"))).review
     assert review.minimumSizeHint().width() <= 900
     assert review.minimumSizeHint().height() <= 480
     controls = [
@@ -195,7 +195,7 @@ def test_it_fits_a_small_screen_and_its_controls_have_names(qtbot):
         c.accessibleName() or c.parent().accessibleName() or c.window() is not review
         for c in controls
     )
-    assert session.data.options == review.file.options
+    assert driver.data.options == review.file.options
 
 
 def test_the_window_follows_the_review_and_cancel_takes_it_back(user):
