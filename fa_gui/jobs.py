@@ -1,8 +1,10 @@
 """Runs work off the GUI thread. This is the only module of the window that knows about threads."""
 
+import threading
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -44,6 +46,8 @@ class Jobs(QObject):
         self._load_libraries = load_libraries
         self._libraries: Future[None] | None = None
         self._closed = False
+        self._may_run = threading.Event()
+        self._may_run.set()
         self._relay.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     @property
@@ -55,6 +59,15 @@ class Jobs(QObject):
         """The jobs that the user is told about, files first and then the oldest."""
         told = [job for job in self._running.values() if job.label]
         return sorted(told, key=lambda job: not job.writes)
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """Hold the jobs at their next checkpoints, so that the GUI thread has the interpreter."""
+        self._may_run.clear()
+        try:
+            yield
+        finally:
+            self._may_run.set()
 
     def start(self, channel: Hashable, job: Job) -> None:
         if self._closed:
@@ -103,7 +116,7 @@ class Jobs(QObject):
                 job.reported = time.monotonic()
                 post(note, (job.label if job.writes else label or job.label, share))
 
-        job.progress.listener = listen
+        job.progress.listener, job.progress.may_run = listen, self._may_run
         try:
             libraries.result()
             with job.progress.watching():

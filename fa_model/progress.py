@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from threading import Event
 
 
 class Cancelled(BaseException):
@@ -16,6 +17,7 @@ class Progress:
 
     listener: Callable[[str, float | None], None] | None = None
     cancelled: bool = False
+    may_run: Event | None = None  # while it is clear, the job pauses at its checkpoints
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -35,6 +37,8 @@ _current: ContextVar[Progress | None] = ContextVar("progress", default=None)
 def checkpoint() -> None:
     """Stop here if the job was cancelled. Long loops call this at least ten times a second."""
     progress = _current.get()
+    if progress and progress.may_run and not progress.may_run.is_set():
+        progress.may_run.wait()
     if progress and progress.cancelled:
         raise Cancelled
 

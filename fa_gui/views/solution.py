@@ -75,7 +75,7 @@ class SolutionView(Page):
     def refresh(self, result: Result) -> None:
         self._show_loadings(result)
         analysis, options = result.analysis, result.options
-        data = (
+        data = self._data = (
             result.dataset,
             result.items,
             options.correlation,
@@ -83,9 +83,6 @@ class SolutionView(Page):
             options.sample,
             options.seed,
         )
-        if data != self._data:
-            self._data = data
-            self.loadings.repaint()  # before the jobs below compete for the interpreter
         fits = data, options.starts, self.document.max_factors
         thin = options.rotation, options.normalize, options.preset, options.salient
         # The table does not depend on q, unless q is past its end.

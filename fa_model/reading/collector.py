@@ -52,11 +52,14 @@ class _Column:
         else:
             self._add_mixed(start, values, expected)
 
+    def move_to(self, room: NDArray[Any]) -> None:
+        room[: self.written] = self.numbers[: self.written]
+        self.numbers = room
+
     def _write(self, start: int, numbers: NDArray[Any], expected: int) -> None:
         end = start + len(numbers)
         if end > len(self.numbers):  # room that is never written to costs no memory
-            kept, self.numbers = self.numbers, np.empty(expected if expected >= end else 2 * end)
-            self.numbers[: self.written] = kept[: self.written]
+            self.move_to(np.empty(expected if expected >= end else 2 * end))
         self.numbers[self.written : start] = np.nan
         self.numbers[start:end] = numbers
         self.written = end
@@ -111,6 +114,10 @@ class Collector:
     def expect(self, height: float) -> None:
         """A generous guess at the final height saves copying."""
         self._expected = min(int(height), MOST_CELLS // max(len(self._columns), 1) + 1)
+        # One large allocation gets large pages, which the system hands over far more quickly.
+        numeric = [column for column in self._columns if 0 < column.written <= self._expected]
+        for column, room in zip(numeric, np.empty((len(numeric), self._expected)), strict=True):
+            column.move_to(room)
 
     def add_rows(self, rows: Iterable[Sequence[Any]]) -> None:
         for batch in _batches(rows):

@@ -98,10 +98,10 @@ class Table:
     @cached_property
     def filled(self) -> Indices:
         """How many cells of each row hold something."""
-        counts = np.zeros(self.height, np.int32)
+        counts = np.zeros(self.height, np.int16)  # holds the most columns that a file may have
         for cells in self.columns:
-            counts += cells.filled
-        return counts
+            counts += cells.filled.view(np.int8)
+        return counts.astype(np.int32)
 
     def transposed(self, rows: Indices) -> "Table":
         """These rows as columns."""

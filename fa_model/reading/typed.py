@@ -18,8 +18,8 @@ Block = tuple[list[Any], Indices]  # an array for each column, and the cells in 
 
 _BLANKS = ("", "NA")
 # pandas has a cost for each column of each block, but a long block holds the interpreter.
-_BLOCK_ROWS, _BLOCK_CHARACTERS = 10_000, 6_000_000
-_BLOCKS_AT_ONCE = 5
+_BLOCK_ROWS, _BLOCK_CHARACTERS = 20_000, 6_000_000
+_BLOCKS_AT_ONCE = 4
 _LONGEST_ROW = 1_000_000  # characters
 
 

@@ -55,6 +55,7 @@ def _render(figure: Figure, kind: str, dpi: float) -> bytes:
         asian = any(max(text.get_text(), default="") >= "\u2e80" for text in canvas.findobj(Text))
         matplotlib.rcParams["pdf.fonttype"] = 3 if asian else 42
         canvas.savefig(image, format=kind, dpi=dpi, facecolor="white")
+        canvas.clear()  # its many parts refer to each other, and would wait for the collector
     return image.getvalue()
 
 

@@ -50,6 +50,7 @@ def readers(inputs: Inputs, folder: Path) -> Iterator[Row]:
             write, library, bare = _FILES[suffix]
             path = folder / f"answers{suffix}"
             write(sample.frame, path)
+            fa.read(path), bare(path)  # memory that a process has never had is slow to get
             ours, theirs = _repeated(fa.read, path), _repeated(bare, path)
             bare_time = f"{duration(theirs)} ({library})"
             yield suffix, str(sample), duration(ours), bare_time, ratio(ours / theirs)
