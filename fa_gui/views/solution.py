@@ -111,6 +111,8 @@ class SolutionView(Page):
             self.loadings.present(
                 loading_tables.screen_table(result, self.matrix.value, self._item_order(result))
             )
+            # The headings have room for only the start of a long name.
+            self.loadings.set_note(" · ".join(names) if names != result.default_names else "")
             self.correlations.setVisible(oblique)
             if oblique:
                 self.correlations.present(loading_tables.factor_correlation_table(result))

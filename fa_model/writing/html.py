@@ -22,7 +22,7 @@ _FONT = "font-family:'Times New Roman',Times,serif;color:#000000"
 _OVER, _UNDER = "border-top:1px solid #000", "border-bottom:1px solid #000"
 _WORDS = Cell("")
 _PIXELS_PER_INCH = 96
-_PAGE_ROWS = 30
+_PAGE_ROWS = 40
 _PARAGRAPHS = {
     "body": "text-indent:36px;line-height:130%;margin:0 0 8px 0",
     "reference": "text-indent:-36px;margin:0 0 6px 36px",
