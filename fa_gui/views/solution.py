@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QMenu
 
 from fa_gui.dialogs.factor_names import FactorNames
@@ -74,25 +74,29 @@ class SolutionView(Page):
 
     def refresh(self, result: Result) -> None:
         self._show_loadings(result)
+        # Silently, or the first to be asked would have the others' old answers shown as current.
+        with (
+            QSignalBlocker(self._scree),
+            QSignalBlocker(self._tests),
+            QSignalBlocker(self._criteria),
+        ):
+            self._ask(result)
+        self._show_choice()
+
+    def _ask(self, result: Result) -> None:
+        """Each part is keyed on what it depends on, so that a new q restarts none of them."""
         analysis, options = result.analysis, result.options
-        data = self._data = (
-            result.dataset,
-            result.items,
-            options.correlation,
-            options.missing,
-            options.sample,
-            options.seed,
-        )
+        sample = options.correlation, options.missing, options.sample, options.seed
+        if (data := (result.dataset, result.items, sample)) != self._data:
+            self._data, self.document.max_factors = data, None
         fits = data, options.starts, self.document.max_factors
         thin = options.rotation, options.normalize, options.preset, options.salient
-        # The table does not depend on q, unless q is past its end.
         choice = FactorChoice(analysis.changed(factors=None), self.document.max_factors)
         self._scree.ask(data, lambda _: analysis.parallel(reduced=False))
         self._tests.ask((fits, thin), choice.test)
         self._criteria.ask(
             fits, lambda _: (choice.suggestions, choice.summary, analysis.parallel(reduced=True))
         )
-        self._show_choice()
 
     # Loadings
 

@@ -270,6 +270,15 @@ def test_the_lr_table_grows_to_take_in_the_chosen_q(user):
     assert table.shape[0] == 18
 
 
+def test_the_lr_table_is_whole_again_when_items_come_back(user):
+    user.open(HOLZINGER)
+    user.document.change("", items="x1:x5", factors=1)
+    user.settle()
+    user.document.change("", items=None, factors=3)
+    user.settle()
+    assert user.workspace.solution.tests.table.shape[0] == 5
+
+
 def test_long_factor_names_leave_every_loading_in_view(user):
     user.open(HOLZINGER)
     user.click("Apply", name_factors(user, *(f"{k} a very long name for a factor" for k in "abc")))
