@@ -9,7 +9,7 @@ from fa_model.candidates.comparison import compare, other_model
 from fa_model.candidates.tree import factor_tree
 from fa_model.options import Options
 from fa_model.report.choice_figures import tree_figure
-from fa_model.report.loading_tables import comparison_table
+from fa_model.report.comparison_table import comparison_table
 from fa_model.result import Result
 
 

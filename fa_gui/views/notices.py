@@ -41,10 +41,7 @@ class NoticeBar(QWidget):
             notice
             for notice in (result.notices if result else ())
             if (notice.kind, notice.message) not in self._dismissed
-            # How the file was read is in the toolbar and under the data.
-            and not (
-                result and notice in result.dataset.notices and notice.severity == Severity.NOTE
-            )
+            and not _in_summary(notice, document)
         ]
         return [*filter(None, urgent), *standing]
 
@@ -102,3 +99,9 @@ class NoticeBar(QWidget):
     def _toggle(self) -> None:
         self._expanded = not self._expanded
         self._follow()
+
+
+def _in_summary(notice: Notice, document: Document) -> bool:
+    """How the file was read is in the toolbar already, but a column passed over is not."""
+    routine = notice.severity == Severity.NOTE and notice.kind != "not_proposed"
+    return routine and document.result is not None and notice in document.result.dataset.notices

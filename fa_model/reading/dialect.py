@@ -16,7 +16,6 @@ ENCODINGS = (
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
     *("cp1250", "cp1251", "cp1252", "cp1254", "gb18030", "big5", "cp932", "cp949"),
 )
-DELIMITERS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "space"}
 
 _SAMPLE_BYTES = 30_000
 _FRACTION = {mark: re.compile(rf"[-+−]?[\d.,]*\{mark}\d+([eE][-+]?\d+)?\**") for mark in ".,"}

@@ -6,7 +6,6 @@ from typing import Literal
 import numpy as np
 
 from fa_model.arrays import Array
-from fa_model.candidates.comparison import Aligned, Comparison
 from fa_model.phrases import decimal
 from fa_model.report.table import (
     COEFFICIENT,
@@ -180,38 +179,7 @@ def variance_table(result: Result) -> Table:
     return Table("variance", "Variance Explained", top, rows, note)
 
 
-def comparison_table(comparison: Comparison) -> Table:
-    reference = comparison.reference.result
-    labels = {
-        item: label
-        for solution in (comparison.reference, *comparison.solutions)
-        for item, label in zip(solution.result.items, item_labels(solution.result), strict=True)
-    }
-    items = list(dict.fromkeys([*(reference.items[j] for j in reference.grouping.order), *labels]))
-    top, congruences = [Heading("Item")], [Cell("Congruence with the current")]
-    moves: dict[str, list[str]] = {}
-    cells: dict[str, list[Cell]] = {item: [] for item in items}
-    for solution in comparison.solutions:
-        spanner = _distinction(solution, comparison)
-        top += [Heading(name, spanner=spanner) for name in solution.names]
-        congruences += numbers(solution.congruences, COEFFICIENT)
-        for item in comparison.moved(solution):
-            moves.setdefault(item, []).append(solution.homes[item] or "none")
-        compared = _compared_cells(solution, comparison)
-        for item in items:
-            cells[item] += compared.get(item, [Cell()] * len(solution.names))
-    badges = {item: f"→ {', '.join(dict.fromkeys(homes))}" for item, homes in moves.items()}
-    rows = [Row([Cell(labels[i], badge=badges.get(i, "")), *cells[i]], key=i) for i in items]
-    note = (
-        "Loadings are standardized, and factors are matched with the current solution's by "
-        "Tucker's congruence. Highlighted items belong to another factor, or to none, there."
-    )
-    return Table(
-        "comparison", "Solutions Compared", top, [*rows, Row(congruences, "summary")], note
-    )
-
-
-def method_phrase(result: Result) -> str:
+def _method_phrase(result: Result) -> str:
     """The extraction and rotation, as a note under a table gives them."""
     options = result.options
     extraction = f"{options.label('method').lower()} extraction"
@@ -228,37 +196,6 @@ def method_phrase(result: Result) -> str:
     return f"{extraction} and {options.rotation} rotation {kaiser} Kaiser normalisation"
 
 
-def _compared_cells(solution: Aligned, comparison: Comparison) -> dict[str, list[Cell]]:
-    salient = comparison.reference.result.options.salient
-    table = _cells(solution.loadings, solution.loadings, salient, COEFFICIENT)
-    cells = dict(zip(solution.result.items, table, strict=True))
-    for item in comparison.moved(solution):
-        before, after = comparison.reference.homes[item], solution.homes[item]
-        k = int(np.abs(solution.loadings[solution.result.items.index(item)]).argmax())
-        k = solution.names.index(after) if after else k
-        tip = f"Moves from {before or 'no factor'} to {after or 'no factor'}"
-        cells[item][k] = cells[item][k]._replace(marked=True, tip=tip)
-    return cells
-
-
-def _distinction(solution: Aligned, comparison: Comparison) -> str:
-    """A solution's q, and whichever other settings differ among those compared."""
-    results = [other.result for other in comparison.solutions]
-    result = solution.result
-    parts = [f"q = {result.factors}"] + [
-        result.options.label(name)
-        for name in ("method", "rotation", "correlation", "missing", "preset", "sample")
-        if len({getattr(other.options, name) for other in results}) > 1
-    ]
-    if len({other.items for other in results}) > 1:
-        parts.append(f"{len(result.items)} items")
-    if result.options.rotation_solution > 1:
-        parts.append(f"solution {result.options.rotation_solution}")
-    if result.options.starts == 1:
-        parts.append("one start")
-    return ", ".join(parts) + (" (current)" if solution is comparison.reference else "")
-
-
 def _loading_columns(result: Result, matrix: Matrix) -> tuple[list[Heading], list[list[Cell]]]:
     """A column for each factor and, under raw scaling, the correlations beside them."""
     values, salient = standardized(result, matrix), result.options.salient
@@ -266,17 +203,17 @@ def _loading_columns(result: Result, matrix: Matrix) -> tuple[list[Heading], lis
     correlations = f"Item–{result.noun} correlation"
     if result.options.scaling != "raw" or matrix == "structure":
         spanner = correlations if matrix == "structure" else f"{result.noun.capitalize()} loading"
-        cells = _cells(values, values, salient, COEFFICIENT)
+        cells = shaded_cells(values, values, salient, COEFFICIENT)
         return [Heading(name, spanner=spanner) for name in names], cells
     structure = values if matrix == "unrotated" else result.rotated.structure
-    raw = _cells(values * result.units[:, None], values, salient, number_format(result))
-    beside = _cells(structure, structure, salient, COEFFICIENT)
+    raw = shaded_cells(values * result.units[:, None], values, salient, number_format(result))
+    beside = shaded_cells(structure, structure, salient, COEFFICIENT)
     spanners = ("Raw loading", "Correlation")
     top = [Heading(name, spanner=spanner) for spanner in spanners for name in names]
     return top, [a + b for a, b in zip(raw, beside, strict=True)]
 
 
-def _cells(values: Array, sizes: Array, salient: float, style: Format) -> list[list[Cell]]:
+def shaded_cells(values: Array, sizes: Array, salient: float, style: Format) -> list[list[Cell]]:
     return [
         [Cell(x, style, abs(size) >= salient, False, size) for x, size in zip(*row, strict=True)]
         for row in zip(values.tolist(), sizes.tolist(), strict=True)
@@ -317,7 +254,7 @@ def _bold(result: Result) -> str:
 
 
 def _note(result: Result) -> str:
-    phrase = method_phrase(result)
+    phrase = _method_phrase(result)
     sentences = [f"N = {result.n:,}.", f"{phrase[0].upper()}{phrase[1:]}."]
     if result.options.missing != "listwise" and result.analysis.has_answers:
         how = "the EM algorithm" if result.options.missing == "em" else "pairwise deletion"

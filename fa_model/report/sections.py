@@ -10,6 +10,7 @@ from fa_model.candidates.tree import factor_tree
 from fa_model.options import Options
 from fa_model.report import choice_tables, loading_tables, quality_tables, settings_tables
 from fa_model.report import stability as stability_report
+from fa_model.report.comparison_table import comparison_table
 from fa_model.report.table import Table
 from fa_model.result import Result
 from fa_model.stability import Stability
@@ -75,7 +76,7 @@ def _eigenvalues(report: Report) -> list[Table]:
 
 
 def _comparison(report: Report) -> list[Table]:
-    comparison = loading_tables.comparison_table(compare(report.result, report.pinned))
+    comparison = comparison_table(compare(report.result, report.pinned))
     return [comparison, choice_tables.tree_table(factor_tree(report.result))]
 
 

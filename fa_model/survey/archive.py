@@ -34,7 +34,7 @@ from fa_model.survey.import_options import ImportOptions
 from fa_model.survey.plain import build
 
 INDEX = "data/dataset.json"
-_PLAIN = ("blocks", "summary", "matrix_n", "clean", "arrangement", "answer_sets", "oddities")
+_PLAIN = ("blocks", "summary", "matrix_n", "arrangement", "answer_sets", "oddities")
 
 
 def to_members(dataset: Dataset) -> dict[str, bytes]:
@@ -141,7 +141,6 @@ def _dataset(index: dict[str, Any], members: Mapping[str, bytes]) -> Dataset:
         source=Path(Path(index["source"]).name) if index["source"] else None,
         options=ImportOptions().change(**index["options"]),
         table=None if index["table"] is None else _table(index["table"], members),
-        clean=build(bool, index["clean"]),
         arrangement=build(Arrangement, index["arrangement"]),
         answer_sets=build(tuple[AnswerSet, ...], index["answer_sets"]),
         oddities=build(tuple[Oddity, ...], index["oddities"]),

@@ -97,7 +97,6 @@ class Dataset:
     source: Path | None = None
     options: ImportOptions = field(default_factory=ImportOptions)
     table: Table | None = None  # the raw cells, from which `reread` starts again
-    clean: bool = True  # nothing needed interpreting
     arrangement: Arrangement = Arrangement()
     answer_sets: tuple[AnswerSet, ...] = ()
     oddities: tuple[Oddity, ...] = ()

@@ -169,10 +169,8 @@ def _told(dataset: Dataset, skipped: Indices, platform: Platform) -> Dataset:
     items = "no items found"
     if block:
         items = block.title.removesuffix(f" ({block.items[0]} … {block.items[-1]})")
-    plain = found.header_rows == (1,) and not (dataset.answer_sets or dataset.questions)
     return replace(
         dataset,
         summary=" · ".join([*opening, counted(int(kept.sum()), "respondent"), items, *remarks]),
         notices=(*notices, *dataset.notices),
-        clean=plain and bool(block) and not (opening or remarks or dataset.notices),
     )

@@ -51,7 +51,6 @@ def read_matrix(table: Table, options: ImportOptions) -> Dataset | None:
         matrix_n=n,
         options=options,
         table=table,
-        clean=False,
         arrangement=Arrangement(diagonal=None if found.shape == "full" else diagonal),
     )
 

@@ -148,6 +148,13 @@ def test_bad_input_leaves_the_open_study_as_it_was(user, tmp_path, content, caus
     assert user.result is before
 
 
+def test_a_constant_item_is_named(user, tmp_path):
+    bfi().iloc[:300, :10].assign(C1=3).to_csv(tmp_path / "flat.csv", index=False)
+    user.open(tmp_path / "flat.csv")
+    assert "C1" not in user.result.items
+    assert any("C1 is the same for everyone" in message for message in user.notices())
+
+
 def test_refused_data_can_be_opened_anyway(user, tmp_path):
     user.open(HOLZINGER)
     holzinger().head(6).to_csv(tmp_path / "few.csv", index=False)

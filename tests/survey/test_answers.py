@@ -172,7 +172,7 @@ def test_an_ambiguous_value_is_asked_about(value, high):
 def test_real_answers_stay_unasked(low, high):
     answers = ratings(200, low=low, high=high)
     data = opened(names(6), *answers)
-    assert data.clean
+    assert not (data.notices or data.questions)
     assert_array_equal(analysed(data), answers)
 
 

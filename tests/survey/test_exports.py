@@ -23,7 +23,6 @@ def test_a_qualtrics_export_is_summed_up_and_its_previews_can_be_kept():
         "Qualtrics export · 300 respondents · 25 items, Strongly disagree … Strongly agree → 1–6"
         " · 2 previews left out"
     )
-    assert not data.clean
     assert data.by_name["Q1_4"].wording == "Love children."
     assert data.by_name["ResponseId"].role == "id"
     assert fixed(data, data.notices[0].fixes[0]).kept.sum() == 302
@@ -39,7 +38,7 @@ def test_a_qualtrics_export_is_summed_up_and_its_previews_can_be_kept():
 )
 def test_a_tidy_file_is_clean_and_proposes_its_items(path, frame):
     data = read(path)
-    assert data.clean
+    assert not (data.notices or data.questions)
     assert data.blocks[0].items == tuple(frame())
     np.testing.assert_allclose(analysed(data), frame(), rtol=1e-15)
 
