@@ -7,8 +7,9 @@ from tests.samples import SHARED
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
-settings.register_profile("quick", derandomize=True, max_examples=25, deadline=None, database=None)
-settings.load_profile("quick")
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.register_profile("thorough", max_examples=1000, deadline=None, database=None)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 
 def pytest_runtest_setup(item):

@@ -32,6 +32,7 @@ class _Sample:
         self.rows = list(zip(*columns, strict=True))
         self.sizes = [len(row) - row.count("") for row in self.rows]
         self._rows_with = Counter(cell for row in self.rows for cell in set(row))
+        self._columns_with = Counter(cell for column in columns for cell in set(column))
         self._decimal = table.decimal
         self._numeric: dict[int, bool] = {}  # only the columns of numbers or recurring words
         for index, column in enumerate(columns):
@@ -54,16 +55,26 @@ class _Sample:
             for index, numeric in self._numeric.items()
             if row[index] != ""
         ]
-        return 2 * sum(alien) > len(alien)
+        given = {row[index] for index in self._numeric} - {""}
+        one_answer = len(given) == 1 and _is_answer(given.pop())  # to every item
+        return 2 * sum(alien) > len(alien) and not one_answer
 
     def _fits(self, word: str, numeric: bool) -> bool:
         return (
             (self._recurs(word) and not numeric)
+            # Among numbers, a word in other rows and columns too is a labelled point of a scale.
+            or (numeric and self._rows_with[word] > 1 and self._columns_with[word] > 1)
             or vocabulary.is_blank(word)
             or vocabulary.is_opt_out(word)
             or (not numeric and vocabulary.is_answer(word))
             or numerals.number(word, self._decimal) is not None
         )
+
+
+def _is_answer(cell: float | str) -> bool:
+    return isinstance(cell, str) and (
+        vocabulary.is_answer(cell) or bool(numerals.numbered_label(cell))
+    )
 
 
 def header_rows(table: Table, chosen: int | None) -> tuple[int, ...]:

@@ -125,7 +125,8 @@ def _belongs(draft: Draft, own: set[str], answers: set[str], members: list[Draft
         return False
     near = any(abs(member.number - draft.number) == 1 for member in members)
     if own <= answers:
-        return len(own) > 1 or near
+        # One labelled end among bare numbers is enough: nobody chose the other.
+        return len(own) > 1 or near or len(_Family([draft]).numbers()) > 1
     if _strengths(answers | own, []) and (near or len(own & answers) > 1):
         return True
     counts = _spellings(draft)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from fa_model.extraction import UNIQUENESS_BOUND, degrees_of_freedom, extract, max_factors, newton
@@ -28,7 +28,6 @@ def problems(draw):
     return answers.corr().to_numpy(), draw(st.integers(1, max_factors(len(loadings))))
 
 
-@settings(max_examples=30, deadline=None, derandomize=True)
 @given(problems(), st.sampled_from(["ml", "minres"]))
 def test_a_solution_is_stationary_identified_and_reflected(problem, method):
     matrix, factors = problem

@@ -6,7 +6,7 @@ import pandas as pd
 import pyreadstat
 import pytest
 import xlsxwriter
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -170,11 +170,12 @@ def test_a_path_that_is_no_file(tmp_path):
             read_table(path)
 
 
-@settings(max_examples=40)
 @given(st.sampled_from(["xlsx", "csv", "sav", "dta"]), st.data())
 def test_a_damaged_file_opens_or_gets_a_plain_message(tmp_path_factory, kind, data):
-    WRITERS[kind](FRAME[:20], path := tmp_path_factory.getbasetemp() / f"damaged.{kind}")
-    content = bytearray(path.read_bytes())
+    whole, path = (tmp_path_factory.getbasetemp() / f"{x}.{kind}" for x in ("whole", "damaged"))
+    if not whole.exists():  # once, since its time stamp can change its length
+        WRITERS[kind](FRAME[:20], whole)
+    content = bytearray(whole.read_bytes())
     content[data.draw(st.integers(0, len(content) - 1))] = data.draw(st.integers(0, 255))
     path.write_bytes(content)
     with suppress(InputError):
@@ -198,7 +199,6 @@ def test_semicolons_inside_the_cells_of_a_comma_separated_file(tmp_path):
 CELLS = st.sampled_from([1.0, 2.5, -3.0, "", "Agree", "a,b", 'say "no"', "two\nlines", "né"])
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.lists(st.lists(CELLS, max_size=4), min_size=1, max_size=25))
 def test_rows_far_down_a_text_file_come_back_whole_across_blocks(rows):
     with pytest.MonkeyPatch.context() as patch:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
@@ -132,7 +132,6 @@ def test_a_pickle_is_refused():
         from_members(MEMBERS | {"data/kept.npy": stream.getvalue()})
 
 
-@settings(max_examples=150)
 @given(st.data())
 def test_damage_gives_a_plain_message_or_a_usable_data_set(data):
     name = data.draw(st.sampled_from([INDEX] * len(MEMBERS) + list(MEMBERS)))

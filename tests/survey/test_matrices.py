@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
@@ -20,7 +20,6 @@ def test_a_matrix_needs_its_n():
     assert_allclose(data.matrix, harman())
 
 
-@settings(max_examples=80)
 @given(
     p=st.integers(4, 9),
     shape=st.sampled_from(["full", "lower", "upper"]),

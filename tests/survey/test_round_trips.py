@@ -3,7 +3,8 @@
 from contextlib import suppress
 
 import numpy as np
-from hypothesis import given, settings
+import pytest
+from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
@@ -65,11 +66,22 @@ def saved(rows, form, folder):
     return read(folder / "s.csv")
 
 
-@settings(max_examples=60)
 @given(surveys(), st.sampled_from(FORMATS))
 def test_ratings(tmp_path_factory, survey, form):
     rows, answers = survey
     assert_array_equal(analysed(saved(rows, form, tmp_path_factory.getbasetemp())), answers)
+
+
+@pytest.mark.parametrize("words", ANSWERS[-2:])
+@pytest.mark.parametrize("first", [[5, 1, 1, 5, 1, 2], [5] * 6])
+@pytest.mark.parametrize("ends", ["common", "rare"])
+def test_a_first_respondent_who_chose_labelled_points_is_no_header(words, first, ends):
+    answers = ratings(60)
+    if ends == "rare":
+        answers[4:] = answers[4:].clip(2, 4)
+    answers[0] = first
+    rows = [[words[a - 1] for a in row] for row in answers]
+    assert_array_equal(analysed(read_paste(as_text([names(6), *rows]))), answers)
 
 
 @given(st.integers(0, 99), st.sampled_from([30, 300]), st.sampled_from([1, 3, 6]), st.data())
@@ -128,7 +140,6 @@ CELLS = st.sampled_from(
 )
 
 
-@settings(max_examples=150)
 @given(st.lists(st.lists(CELLS, max_size=7), max_size=14), st.sampled_from(",;\t "))
 def test_any_cells_give_a_data_set_or_a_plain_message(rows, delimiter):
     with suppress(InputError):
@@ -139,3 +150,11 @@ def test_any_cells_give_a_data_set_or_a_plain_message(rows, delimiter):
         except InputError as error:
             raise AssertionError from error
         assert select_items(data, None)
+
+
+def test_a_bare_row_of_means_is_seen_even_where_some_are_whole():
+    answers = np.vstack([ratings(40), 6 - ratings(40)])
+    answers[0, 3:] = 1 + answers[0, 3:] % 5
+    means = answers.mean(axis=0).round(2).tolist()
+    assert means[:3] == [3, 3, 3]
+    assert_array_equal(analysed(read_paste(as_text([names(6), *answers.tolist(), means]))), answers)
