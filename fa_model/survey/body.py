@@ -79,18 +79,20 @@ def _bare_summaries(table: Table, body: Mask) -> Mask:
     for place in range(max(len(rows) - 4, 8), len(rows)):
         above, row = rows[: min(place, end)], rows[place]
         columns = [cells for cells in table.columns if not np.isnan(cells.numbers[row])]
-        columns = [c for c in columns[:: len(columns) // 16 + 1] if not _on_the_mean(c, above, row)]
+        columns = [
+            c for c in columns[:: len(columns) // 16 + 1] if not _is_ambiguous(c, above, row)
+        ]
         if len(columns) > 2 and sum(_sums_up(c, above, row) for c in columns) >= 0.7 * len(columns):
             found[row] = True
             end = min(place, end)
     return found
 
 
-def _on_the_mean(cells: Cells, above: Indices, row: int) -> bool:
-    """A whole number that is also the mean could be an answer or a summary, and tells nothing."""
+def _is_ambiguous(cells: Cells, above: Indices, row: int) -> bool:
+    """A whole number under words, or one that is also the mean, may be an answer or a summary."""
     value, values = float(cells.numbers[row]), cells.numbers[above[:1000]]
     values = values[np.abs(values) < 1e100]
-    return value.is_integer() and len(values) > 0 and abs(values.mean() - value) < 0.0051
+    return value.is_integer() and (not len(values) or abs(values.mean() - value) < 0.0051)
 
 
 def _sums_up(cells: Cells, above: Indices, row: int) -> bool:

@@ -152,9 +152,11 @@ def test_any_cells_give_a_data_set_or_a_plain_message(rows, delimiter):
         assert select_items(data, None)
 
 
-def test_a_bare_row_of_means_is_seen_even_where_some_are_whole():
+@pytest.mark.parametrize("words", [ANSWERS[0], ANSWERS[3]])
+def test_a_bare_row_of_means_is_seen_even_where_some_are_whole(words):
     answers = np.vstack([ratings(40), 6 - ratings(40)])
     answers[0, 3:] = 1 + answers[0, 3:] % 5
     means = answers.mean(axis=0).round(2).tolist()
     assert means[:3] == [3, 3, 3]
-    assert_array_equal(analysed(read_paste(as_text([names(6), *answers.tolist(), means]))), answers)
+    rows = [[words[a - 1] for a in row] for row in answers]
+    assert_array_equal(analysed(read_paste(as_text([names(6), *rows, means]))), answers)
