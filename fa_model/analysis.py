@@ -61,11 +61,12 @@ class Analysis:
             rows[order[: len(order) // 2]] = False
         return rows
 
-    def answers(self) -> Array:
-        """The sample's answers. As large as the data, so never kept."""
-        answers = np.empty((self.rows.sum(), len(self.items)), order="F")
+    def answers(self, rows: Mask | None = None) -> Array:
+        """Of these rows or, by default, the sample. As large as the data, so never kept."""
+        rows = self.rows if rows is None else rows
+        answers = np.empty((rows.sum(), len(self.items)), order="F")
         for column, item in zip(answers.T, self.items, strict=True):
-            column[:] = np.asarray(self.dataset.by_name[item].values)[self.rows]
+            column[:] = np.asarray(self.dataset.by_name[item].values)[rows]
         return answers
 
     @cached_property

@@ -71,8 +71,7 @@ class ImportReview(Dialog):
         panes.setStretchFactor(1, 1)
         self.lay_out(self.summary, self.banner, panes, accept="Done")
         panes.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        room = self.screen().availableSize()
-        self.resize(min(1120, room.width() - 40), min(620, room.height() - 70))
+        self.fit_screen(1120, 620)
 
     def show_dataset(self, dataset: Dataset) -> None:
         before, self._dataset = self._dataset, dataset

@@ -1,12 +1,11 @@
 """Shares a view's width among a report table's columns. Numbers are never cut; words give way."""
 
-from itertools import groupby
-
 import numpy as np
 from PySide6.QtGui import QFontMetrics
 
 from fa_gui.tables.grid import PADDING
-from fa_model.report.table import Cell, Heading, Table
+from fa_model.report.table import Cell, Heading, Table, extremes
+from fa_model.writing.layout import spanners
 
 BAR = 44  # pixels, as all widths here
 _NARROW_STUB, _FAIR_STUB = 200, 230
@@ -20,8 +19,7 @@ def heading_lines(heading: Heading) -> list[str]:
 
 def spans(table: Table) -> list[list[int]]:
     """The columns under each spanner."""
-    groups = groupby(range(len(table.headings)), lambda k: table.headings[k].spanner)
-    return [list(columns) for spanner, columns in groups if spanner]
+    return [list(range(first, first + count)) for text, first, count in spanners(table) if text]
 
 
 class ColumnWidths:
@@ -71,17 +69,12 @@ class ColumnWidths:
         return least + bar, max(content, title) + 2 * PADDING + bar
 
     def _widest_number(self, cells: list[Cell]) -> int:
-        """It is the largest or the smallest in some format."""
-        numbers = sorted(
-            (c.format, c.value, k) for k, c in enumerate(cells) if isinstance(c.value, int | float)
-        )
-        groups = [list(group) for _, group in groupby(numbers, lambda entry: entry[0])]
-        extremes = [cells[group[end][2]] for group in groups for end in (0, -1)]
-        widths = [(self._bold if cell.bold else self._plain)(cell.text) for cell in extremes]
+        ends = extremes(cells)
+        widths = [(self._bold if cell.bold else self._plain)(cell.text) for cell in ends]
         # Shaded columns are all as wide, whatever their signs.
         widths += [
             self._bold(cell.format.text(-0.88))
-            for cell in extremes
+            for cell in ends
             if cell.shade is not None and cell.format.kind == "coefficient"
         ]
         return max(widths, default=0)

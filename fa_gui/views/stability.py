@@ -120,10 +120,9 @@ class StabilityView(Page):
 
 
 def _contents(bundle: stability.Stability, result: Result) -> dict[str, Content]:
-    parts: dict[str, Content] = {
+    return {
         **{
             f"Figure: {figure.title}": figure for figure in stability_report.figures(bundle, result)
         },
         **{f"Table: {table.title}": table for table in stability_report.tables(bundle, result)},
     }
-    return parts

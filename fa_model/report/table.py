@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import Literal, NamedTuple
 
 from fa_model.phrases import decimal
@@ -54,6 +55,15 @@ def number(value: float | None, format: Format = NUMBER) -> Cell:
 
 def numbers(values: Iterable[float | None], format: Format = NUMBER) -> list[Cell]:
     return [number(value, format) for value in values]
+
+
+def extremes(cells: Iterable[Cell]) -> list[Cell]:
+    """The least and the greatest number of each format, which are the widest when printed."""
+    by_format: dict[Format, list[tuple[float, Cell]]] = {}
+    for cell in cells:
+        if isinstance(cell.value, int | float):
+            by_format.setdefault(cell.format, []).append((cell.value, cell))
+    return [end(group, key=itemgetter(0))[1] for group in by_format.values() for end in (min, max)]
 
 
 class Row(NamedTuple):

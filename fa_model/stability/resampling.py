@@ -65,10 +65,7 @@ class Population:
     def __init__(self, result: Result) -> None:
         self._result, self._used = result, result.analysis.used
         self.n = int(self._used.sum())
-        answers = np.empty((self.n, len(result.items)), order="F")
-        for column, item in zip(answers.T, result.items, strict=True):
-            column[:] = self._answers(item)
-        options = result.options
+        answers, options = result.analysis.answers(self._used), result.options
         self.correlate = resampler(answers, kind=options.correlation, missing=options.missing)
 
     def counts(self, resamples: int, random: np.random.Generator) -> Indices:

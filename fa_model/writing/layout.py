@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from unicodedata import east_asian_width
 
-from fa_model.report.table import Cell, Row, Table
+from fa_model.report.table import Cell, Row, Table, extremes
 
 GUTTER = 1.0  # between columns
 INDENT = 0.8  # of the rows under a heading
@@ -92,13 +92,8 @@ def measure(table: Table) -> list[Column]:
 
 
 def _widest(cells: Sequence[Cell]) -> float:
-    """Among numbers of one format only the extremes can be the widest, so only they are printed."""
-    candidates = [cell for cell in cells if isinstance(cell.value, str)]
-    numbers = [cell for cell in cells if isinstance(cell.value, int | float)]
-    for style in {cell.format for cell in numbers}:
-        values = [cell.value for cell in numbers if cell.format == style]
-        candidates += [Cell(min(values), style), Cell(max(values), style)]  # type: ignore[type-var]
-    return max((text_width(cell.text) for cell in candidates), default=0)
+    words = [cell for cell in cells if isinstance(cell.value, str)]
+    return max((text_width(cell.text) for cell in [*words, *extremes(cells)]), default=0)
 
 
 def total_width(columns: Sequence[Column]) -> float:
