@@ -35,6 +35,7 @@ class SolutionView(Page):
         for query in (self._scree, self._tests, self._criteria):
             query.changed.connect(self._show_choice)
         document.opened.connect(self._drawn.clear)
+        document.opened.connect(self.more.hide)
 
     def _build_loadings(self) -> None:
         self.matrix = Choice("Loadings shown", width=9)

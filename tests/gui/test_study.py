@@ -382,3 +382,14 @@ def test_lost_work_is_offered_even_when_a_file_opens_first(start, profile):
     user.click("Recover it")
     user.settle()
     assert user.loadings().equals(lost.loadings)
+
+
+def test_test_more_goes_with_the_table_that_it_would_lengthen(user):
+    user.open(HOLZINGER)
+    user.document.max_factors = 3
+    user.tab("Data")
+    view = user.tab("Solution")
+    assert view.more.isVisible()
+    user.open(DATA / "harman74.csv")  # it has no result until N is given
+    user.tab("Solution")
+    assert not view.more.isVisible()
