@@ -48,6 +48,8 @@ _OF_THE_LAYOUT = dict.fromkeys(
         "header_row",
         "where",
         "excluded_rows",
+        "summary_rows",
+        "keep_rows",
         "missing_in",
         "stray_cells",
         "response_range",

@@ -1,5 +1,6 @@
 """What the pages of the review have in common."""
 
+from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -38,14 +39,19 @@ class ReviewPage(QWidget):
 
     def entry(self, option: str, name: str, placeholder: str = "") -> QLineEdit:
         """A field whose text means what it would on the command line."""
+        return self.field(name, HELP[option], lambda x: self.decide(**{option: x}), placeholder)
+
+    def field(
+        self, name: str, meaning: str, typed: Callable[[str], None], placeholder: str
+    ) -> QLineEdit:
         field = QLineEdit(placeholderText=shown(placeholder))
         field.setAccessibleName(shown(name))
-        field.setToolTip(tip(HELP[option]))
+        field.setToolTip(tip(meaning))
 
         def finish() -> None:
             if field.isModified():
                 field.setModified(False)
-                self.decide(**{option: field.text().strip()})
+                typed(field.text().strip())
 
         field.editingFinished.connect(finish)
         return field

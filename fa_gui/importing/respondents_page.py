@@ -7,7 +7,9 @@ from fa_gui.language import shown
 from fa_gui.tables.lists import WrappingList
 from fa_gui.widgets import Choice, button, label, row
 from fa_model.base.messages import msg, plural
+from fa_model.base.notices import InputError
 from fa_model.data.dataset import Dataset
+from fa_model.data.import_options import HELP, ImportOptions
 from fa_model.data.made_up_names import worded_condition
 from fa_model.importing.columns.conditions import usual_values
 from fa_model.report.solution.loading_tables import item_label
@@ -50,9 +52,15 @@ class RespondentsPage(ReviewPage):
         self.add = button(msg("Add"), self._add)
         self.conditions = WrappingList(msg("Conditions that respondents must meet"))
         self.remove = button(msg("Remove condition"), self._remove)
-        self.rows = self.entry(
-            "excluded_rows", msg("Rows to leave out"), msg("Row numbers, such as 12, 40")
+        numbers = msg("Row numbers, such as 12, 40")
+        self.rows = self.entry("excluded_rows", msg("Rows to leave out"), numbers)
+        self.summaries = self.field(
+            msg("Rows of summaries or notes"), HELP["summary_rows"], self._set_summaries, numbers
         )
+        lists = QFormLayout()
+        lists.setFieldGrowthPolicy(self._form.fieldGrowthPolicy())
+        lists.addRow(shown(msg("Respondents")), self.rows)
+        lists.addRow(shown(msg("Summaries")), self.summaries)
         comparison = row(self.sign, self.value, self.add, grow=self.value)
         self.lay_out(
             self._form,
@@ -64,7 +72,7 @@ class RespondentsPage(ReviewPage):
             self.conditions,
             row(self.remove, None),
             label(msg("Leave out these rows"), "title"),
-            self.rows,
+            lists,
         )
 
     def show_dataset(self, dataset: Dataset) -> None:
@@ -91,6 +99,21 @@ class RespondentsPage(ReviewPage):
         self.conditions.setCurrentRow(len(options.where) - 1)
         self.remove.setEnabled(bool(options.where))
         fill(self.rows, ", ".join(map(str, options.excluded_rows)))
+        fill(self.summaries, ", ".join(map(str, dataset.arrangement.skipped_rows)))
+
+    def _set_summaries(self, text: str) -> None:
+        """The field lists those that were found too, so a row that is deleted from it is kept."""
+        assert self._dataset
+        try:
+            now = {*ImportOptions().change(summary_rows=text).summary_rows}
+        except InputError as error:
+            self.refused.emit(error.notice.message)
+            return
+        before, options = {*self._dataset.arrangement.skipped_rows}, self.options
+        self.decide(
+            summary_rows=now & {*options.summary_rows} | now - before,
+            keep_rows=(before | {*options.keep_rows}) - now,
+        )
 
     def _show_occasions(self, dataset: Dataset) -> None:
         repeats, options = dataset.arrangement.repeats, dataset.options

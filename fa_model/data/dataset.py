@@ -110,6 +110,7 @@ class Arrangement:
     diagonal: bool | None = None  # whether a triangular matrix came with one
     diagonal_in_doubt: bool = False
     skipped_rows: tuple[int, ...] = ()  # summaries, notes and repeated headers
+    doubtful_rows: tuple[int, ...] = ()  # could be such rows, and count as people meanwhile
     short_rows: tuple[int, ...] = ()  # those that the user has yet to decide about
     uncounted_rows: tuple[int, ...] = ()  # those whose frequency is 0
     # Signs that a row is not a respondent

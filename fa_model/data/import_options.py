@@ -147,6 +147,13 @@ def _switch(default: bool | None, meaning: str) -> Any:
     return _option(default, meaning, _truth, msg("true or false"))
 
 
+def _rows(meaning: str) -> Any:
+    def numbers(value: Any) -> tuple[int, ...]:
+        return tuple(sorted({_whole(part, 1) for part in _parts(value)}))
+
+    return _option((), meaning, numbers, msg("a list of row numbers"))
+
+
 @dataclass(frozen=True, kw_only=True)
 class ImportOptions:
     """None and () leave a decision to Latens."""
@@ -240,11 +247,12 @@ class ImportOptions:
         _conditions,
         msg("a condition such as Finished=True or age>=18"),
     )
-    excluded_rows: tuple[int, ...] = _option(
-        (),
-        msg("Rows of the file to leave out, by number."),
-        lambda value: tuple(sorted({_whole(part, 1) for part in _parts(value)})),
-        msg("a list of row numbers"),
+    excluded_rows: tuple[int, ...] = _rows(msg("Rows of the file to leave out, by number."))
+    summary_rows: tuple[int, ...] = _rows(
+        msg("Rows that hold means, keys or notes, and are no respondents.")
+    )
+    keep_rows: tuple[int, ...] = _rows(
+        msg("Rows that are respondents, though they look like summaries.")
     )
     keep_previews: bool = _switch(False, msg("Keep preview and test responses."))
     keep_filtered: bool = _switch(False, msg("Keep the rows that a jamovi or JASP filter hides."))
@@ -295,6 +303,11 @@ class ImportOptions:
         if both := [code for code in self.missing_codes if code in self.real_answers]:
             names = listing(f"{code:g}" if isinstance(code, float) else code for code in both)
             message = msg("{names} cannot be both missing and a real answer.", names=names)
+            raise InputError(message, kind="option")
+        if rows := sorted({*self.summary_rows} & {*self.keep_rows}):
+            message = msg(
+                "Row {rows} cannot be both a summary and a respondent.", rows=listing(rows)
+            )
             raise InputError(message, kind="option")
 
     def change(self, **changes: Any) -> "ImportOptions":

@@ -10,7 +10,7 @@ from fa_model.base.messages import Message, listing, msg, plural, sentences
 from fa_model.base.notices import Fix, Notice, Severity
 from fa_model.data.dataset import AnswerSet, Column, Dataset, Repeats, SuspectValue
 from fa_model.data.import_options import Code, ImportOptions
-from fa_model.data.sheet import written
+from fa_model.data.sheet import LongFormat, written
 
 _MOST_BUTTONS = 4  # Review import offers the other occasions
 
@@ -40,8 +40,25 @@ def open_questions(dataset: Dataset) -> Iterator[Notice]:
     if 0 < dataset.previews_left_out == len(dataset.rows):
         message = msg("Every response in this file is a preview or a test, so none is left.")
         yield previews_notice(message, Severity.WARNING)
+    yield from _about_the_rows(dataset)
+    yield from (_order(answers) for answers in dataset.answer_sets if not answers.ordered)
+    # One question a value, but one for all fractions, which imputed means leave by the dozen.
+    undecided = [value for value in dataset.suspect_values if value.status == "open"]
+    fractions = [v for v in undecided if not isinstance(v.code, str) and v.code % 1]
+    yield from (_values([value], dataset) for value in undecided if value not in fractions)
+    if fractions:
+        yield _values(fractions, dataset)
+
+
+def _about_the_rows(dataset: Dataset) -> Iterator[Notice]:
+    found = dataset.arrangement
     if any(each.rule == "numbers_or_answers" for each in dataset.reasons):
         yield _header_or_respondent(found.header_rows[0])
+    if dataset.sheet and dataset.sheet.long and dataset.sheet.long.rivals:
+        yield _which_answers(dataset.sheet.long)
+    excluded = dataset.options.excluded_rows
+    if doubtful := [row for row in found.doubtful_rows if row not in excluded]:
+        yield _summary_or_respondent(doubtful, dataset)
     if found.crosstab:
         yield _crosstab()
     if found.counts:
@@ -50,13 +67,6 @@ def open_questions(dataset: Dataset) -> Iterator[Notice]:
         yield _repeats(found.repeats, dataset)
     if found.short_rows:
         yield _short_rows(found.short_rows, dataset)
-    yield from (_order(answers) for answers in dataset.answer_sets if not answers.ordered)
-    # One question a value, but one for all fractions, which imputed means leave by the dozen.
-    undecided = [value for value in dataset.suspect_values if value.status == "open"]
-    fractions = [v for v in undecided if not isinstance(v.code, str) and v.code % 1]
-    yield from (_values([value], dataset) for value in undecided if value not in fractions)
-    if fractions:
-        yield _values(fractions, dataset)
 
 
 def previews_notice(message: Message, severity: Severity = Severity.NOTE) -> Notice:
@@ -106,6 +116,59 @@ def _header_or_respondent(row: int) -> Notice:
         Fix(msg("The items' numbers"), reading={"header_row": row}),
         Fix(msg("A respondent"), reading={"header_row": 0}),
     )
+
+
+def _which_answers(long: LongFormat) -> Notice:
+    person, item, answer = long.columns
+    columns = (answer, *long.rivals)
+    return _question(
+        "answer_column",
+        msg(
+            "This table has a row for each answer, and {columns} could hold the answers. Which "
+            "should be analysed?",
+            columns=listing(map(quoted, columns), either=True),
+        ),
+        msg("Choose one as in {flag}.", flag=flag("long-columns", long.columns)),
+        *(
+            Fix(msg("Analyse “{column}”", column=x), reading={"long_columns": (person, item, x)})
+            for x in columns[:_MOST_BUTTONS]
+        ),
+    )
+
+
+def _summary_or_respondent(rows: Sequence[int], dataset: Dataset) -> Notice:
+    options, count = dataset.options, len(rows)
+    out, kept = (*options.summary_rows, *rows), (*options.keep_rows, *rows)
+    return _question(
+        "summary_rows",
+        plural(
+            "Row {rows} looks like a summary or a key, but could also be somebody's answers. "
+            "Which is it?",
+            "Rows {rows} look like summaries or keys, but could also be people's answers. "
+            "Which are they?",
+            count,
+            rows=listing(_with_label(row, dataset) for row in rows),
+        ),
+        msg(
+            "Say which with {out} or {kept}.",
+            out=flag("summary-rows", out),
+            kept=flag("keep-rows", kept),
+        ),
+        Fix(
+            plural("It is a respondent", "They are respondents", count), reading={"keep_rows": kept}
+        ),
+        Fix(
+            plural("It is no respondent", "They are no respondents", count),
+            reading={"summary_rows": out},
+        ),
+    )
+
+
+def _with_label(row: int, dataset: Dataset) -> str:
+    """Its first cell, if that is a word, by which the user will know it."""
+    text = dataset.columns[0].text
+    word = None if text is None else text[int(np.searchsorted(dataset.rows, row))]
+    return f"{row} ({quoted(word)})" if isinstance(word, str) and not word.isdigit() else str(row)
 
 
 def _as_respondents(label: Message) -> Fix:

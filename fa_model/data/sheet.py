@@ -132,6 +132,7 @@ class LongFormat:
     columns: tuple[str, ...]  # of the respondent, the item and the answer
     headers: tuple[str, ...]  # of all its columns
     rows: int
+    rivals: tuple[str, ...] = ()  # other columns that could hold the answers
     sheet: "Sheet | None" = None  # which a project does not store
 
 

@@ -51,7 +51,7 @@ def interpret(
         if matrix := read_matrix(sheet, options):
             return matrix
         places = reshaped(Places.found(sheet, options), options)
-    places = places.once_each()
+    places = places.once_each().decided(options)
     second = second and _repeated(second, np.unique(second.rows, return_index=True)[1])
     if options.frequency:
         places, second, options = _counted(places, second, options)
@@ -123,7 +123,8 @@ def _understood(places: Places, second: SecondFile | None, options: ImportOption
             transposed=places.transposed,
             platform=platform.name,
             previews=int(previews.sum()),
-            skipped_rows=tuple((places.skipped + 1).tolist()),
+            skipped_rows=tuple(places.numbers(places.skipped).tolist()),
+            doubtful_rows=tuple(places.numbers(places.doubtful).tolist()),
             short_rows=short.value if short else (),
             uncounted_rows=tuple((places.uncounted + 1).tolist()),
             counts=counts.value.name if counts else "",
@@ -140,7 +141,7 @@ def _understood(places: Places, second: SecondFile | None, options: ImportOption
 
 
 def _rows(places: Places, second: SecondFile | None) -> Indices:
-    own = places.numbers
+    own = places.numbers(places.rows)
     return np.append(own, places.upright.height + second.rows) if second else own
 
 

@@ -14,6 +14,8 @@ from fa_model.study.recognising import SAME_ANSWERS, coded
 
 _TIMES_CHANCE, _FEWEST_REPEATS = 2, 5  # patterns of answers in both files, if they overlap
 _STRAY_SHARE, _SURELY_SEEN = 0.02, 20  # a few odd values get a question of their own
+# Only its cells join the study, so these questions could not be asked later.
+_OF_THE_FILE = ("header_row", "answer_column", "summary_rows", "short_rows")
 
 
 def as_second_file(match: Correspondence) -> SecondFile:
@@ -21,6 +23,13 @@ def as_second_file(match: Correspondence) -> SecondFile:
     earlier, fresh = match.earlier, match.later
     if earlier.sheet is None or earlier.matrix is not None or fresh.source is None:
         raise InputError(msg("A second file can join only answers that came from a file."))
+    if doubt := next((each for each in fresh.questions if each.kind in _OF_THE_FILE), None):
+        message = msg(
+            "{file} raises a question that has to be settled in the file itself: {question}",
+            file=fresh.source.name,
+            question=doubt.message,
+        )
+        raise InputError(message, kind="update")
     _require_same_coding(match)
     answers = Places.of(fresh).answers
     cells = {old.name: answers(new.number) for old, new in match.pairs}

@@ -32,7 +32,7 @@ _SAME_SURVEY = 0.5  # of a study's items have to be in a file that is to join it
 # These name rows or columns, which a new file has yet to be matched with.
 _BY_PLACE = (
     *("where", "excluded_rows", "stray_cells", "missing_in", "response_range", "column_names"),
-    *("wording", "personal", "not_personal"),
+    *("wording", "personal", "not_personal", "summary_rows", "keep_rows"),
 )
 
 
@@ -134,15 +134,25 @@ def _read_alike(study: Study, path: Path) -> Dataset:
     if options != unlaid:
         with suppress(InputError):
             if could_update(study, fresh := sources.read_as(path, options)):
-                return fresh
+                return _with_kept_rows(study.dataset, fresh)
     if could_update(study, fresh := sources.read_as(path, unlaid)):
-        return fresh
+        return _with_kept_rows(study.dataset, fresh)
     message = msg(
         "{file} lacks most of the study's items, so it is not from the same survey. "
         "Columns are matched by their headers.",
         file=path.name,
     )
     raise InputError(message, kind="update")
+
+
+def _with_kept_rows(earlier: Dataset, fresh: Dataset) -> Dataset:
+    """Somebody who was kept still looks like a summary, in whichever row they stand now."""
+    if not earlier.options.keep_rows:
+        return fresh
+    everyone = _interpreted(fresh, fresh.options.change(keep_rows=fresh.arrangement.skipped_rows))
+    now = Correspondence.of(earlier, everyone).rows
+    kept = [now[row] for row in earlier.options.keep_rows if row in now]
+    return _interpreted(fresh, fresh.options.change(keep_rows=kept))
 
 
 def _in_place_of(earlier: Dataset, fresh: Dataset, second: SecondFile | None) -> Dataset:
@@ -168,7 +178,9 @@ def _with_second(match: Correspondence) -> Dataset:
     return _interpreted(match.earlier, options, as_second_file(match))
 
 
-def _interpreted(dataset: Dataset, options: ImportOptions, second: SecondFile | None) -> Dataset:
+def _interpreted(
+    dataset: Dataset, options: ImportOptions, second: SecondFile | None = None
+) -> Dataset:
     if options == dataset.options and second is dataset.second:
         return dataset
     assert dataset.sheet

@@ -17,7 +17,7 @@ from fa_gui.importing.review import ImportReview
 from fa_gui.views.item_list import ItemList
 from fa_model.base.notices import InputError
 from fa_model.importing.sources import read, reread
-from tests.importing.answers import IMPORT
+from tests.importing.answers import IMPORT, rated, scores
 from tests.importing.files import SURVEYS, analysed, names, opened, ratings, write_xlsx
 from tests.samples import DATA, EXAMPLES
 from tests.study.projects import FORMS
@@ -282,6 +282,28 @@ def test_long_columns_are_shown_and_chosen(qtbot):
         choice.setCurrentIndex(choice.findText(name, Qt.MatchFlag.MatchStartsWith))
         choice.activated.emit(choice.currentIndex())
     assert "60 respondents · 8 items, continuous" in driver.review.summary.text()
+
+
+def test_rows_move_between_the_respondents_and_the_summaries(qtbot):
+    rows = [[k, *row] for k, row in enumerate(ratings(), 1)]
+    driver = Driver(qtbot, opened(["id", *names(6)], *rows, ["Median", *[3] * 6]))
+    field = driver.page("respondents").summaries
+    assert field.text() == "62"
+    for text, first, last in (("2, 62", 3, 61), ("2", 3, 62), ("62", 2, 61), ("two", 2, 61)):
+        field.selectAll()
+        driver.type(field, text)
+        assert driver.data.rows[[0, -1]].tolist() == [first, last]
+    assert "must be a list of row numbers" in driver.review.message.text()
+
+
+@pytest.mark.parametrize(("answer", "n"), [("It is a respondent", 61), ("It is no respondent", 60)])
+def test_a_row_in_doubt_is_settled_with_one_click(user, tmp_path, answer, n):
+    rows = [[k, *row] for k, row in enumerate(rated(scores(60, 6)).tolist(), 1)]
+    table = [["id", *names(6)], ["pilot", 2, 3, 3, 4, 2, 3], *rows]
+    user.open(write_xlsx(tmp_path / "a.xlsx", Data=table))
+    user.click(answer)
+    user.settle()
+    assert user.result.n == n
 
 
 def test_blocks_are_pooled_and_a_run_of_items_is_ticked_with_shift(user):

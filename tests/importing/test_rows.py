@@ -486,10 +486,7 @@ def test_ids_that_are_merely_missing_join_no_rows(share):
 @pytest.mark.parametrize(
     ("place", "row", "nobody"),
     [
-        (0, ["Skala", 1, 1, 1, 2, 2, 2], True),
-        (0, ["Faktor", 1, 2, 3, 1, 2, 3], True),
-        (0, ["Umgepolt", 1, 0, 1, 1, 1, 0], True),
-        (0, ["pilot", 1, 2, 3, 2, 2, 4], False),
+        (0, ["Reversed", 1, 0, 1, 1, 1, 0], True),
         (30, ["Class 1 mean", 3, 3, 3, 3, 3, 3], True),
         (30, ["Kelas A", 3.1, 2.9, 3, 3.2, 2.8, 3], True),
         (30, ["Possible", 9, 9, 9, 9, 9, 9], True),
@@ -503,6 +500,7 @@ def test_a_label_in_place_of_an_id(place, row, nobody, code):
     rows = [[code.format(k), *own] for k, own in enumerate(ANSWERS, 1)]
     data = opened(["Kode", *names(6)], *rows[:place], row, *rows[place:])
     assert data.arrangement.skipped_rows == ((place + 2,) if nobody else ())
+    assert not data.arrangement.doubtful_rows
 
 
 @pytest.mark.parametrize("order", [[0, 1, 4, 3, 2, 5], [5, 0, 1, 2, 3, 4]])
@@ -612,8 +610,32 @@ def test_shuffled_pages_of_jspsych_are_gathered_by_their_names(header, size):
 
 
 def test_the_summary_names_the_column_of_a_long_tables_answers():
-    frame = melted().assign(score=lambda f: 1 * (f.response > 3))
+    frame = melted()
     assert opened(frame.columns, *frame.values).summary.endswith("720 rows of “response”")
+
+
+@pytest.mark.parametrize("first", [False, True])
+def test_a_long_table_with_two_columns_of_answers_is_asked_about(first):
+    frame = melted()
+    frame.insert(2 if first else 3, "score", 1 * (frame.response > 3))
+    data = opened(frame.columns, *frame.values)
+    assert kinds(reopened(fa.Study(data)).dataset) == ["answer_column"]
+    chosen = {fix.label: analysed(fixed(data, fix)) for fix in data.questions[0].fixes}
+    assert_array_equal(chosen["Analyse “response”"], ANSWERS)
+    assert_array_equal(chosen["Analyse “score”"], ANSWERS > 3)
+
+
+@pytest.mark.parametrize("place", [2, 3])
+@pytest.mark.parametrize("kind", ["total", "key", "words"])
+def test_a_total_a_key_or_the_same_answers_in_words_raise_no_question(kind, place):
+    frame = melted()
+    others = {
+        "total": frame.groupby("subject").response.transform("sum"),
+        "key": frame.item.map({"q1": 2, "q2": 4}).fillna(3),
+        "words": np.array(FIVE)[frame.response - 1],
+    }
+    frame.insert(place, "answer", others[kind])
+    assert_array_equal(analysed(opened(frame.columns, *frame.values)), ANSWERS)
 
 
 @pytest.mark.parametrize("note", [["2nd cohort"], ["Posttest"], ["Wave 2"], ["7B"], ["N=60"]])
@@ -807,31 +829,11 @@ def test_statistics_without_labels_are_nobody():
     assert_array_equal(analysed(opened(names(6), *ANSWERS, *below)), ANSWERS)
 
 
-@pytest.mark.parametrize("name", ["Max", "SD"])
-def test_the_last_person_may_be_called_like_a_statistic_and_score_highest(name):
-    rows = [[f"Kim {k}", *row] for k, row in enumerate(ANSWERS)]
-    data = opened(["name", *names(6)], *rows, [name, *[5] * 6], *summaries("Mean", ANSWERS))
-    assert_array_equal(analysed(data), [*ANSWERS, [5] * 6])
-
-
 @pytest.mark.parametrize("ids", [0, 1])
 def test_the_last_people_count_though_they_gave_one_answer(ids):
     rows = [[*[k][:ids], *row, *row] for k, row in enumerate(ANSWERS)]
     rows[-3:] = [[*row[:ids], 4, *[""] * 11] for row in rows[-3:]]
     assert len(opened(["id"][:ids] + names(12), *rows).rows) == 120
-
-
-def test_a_group_below_a_mean_may_have_taken_a_short_form():
-    answers = rated(scores(120, 12))
-    rows = [[k, *row[: 12 if k < 60 else 4]] for k, row in enumerate(answers)]
-    rows = [row + [""] * (13 - len(row)) for row in rows]
-    data = opened(["id", *names(12)], *rows[:60], ["Mean", *answers[:60].mean(0)], *rows[60:])
-    assert len(data.rows) == 120
-
-
-def test_the_last_person_may_have_the_means_in_their_gaps():
-    last = [2, 5, *ANSWERS[:, 2:].mean(axis=0).round(2)]
-    assert len(opened(names(6), *ANSWERS, last).rows) == 121
 
 
 @pytest.mark.parametrize(("unused", "asked"), [(4, False), (5, True)])

@@ -248,7 +248,9 @@ def test_damaged_bytes_are_refused_or_harmless(tmp_path):
     assert refused > 100
 
 
-@pytest.mark.parametrize("source", ["version1/half", "version2/thesis", "version3/absent"])
+@pytest.mark.parametrize(
+    "source", ["version1/half", "version2/thesis", "version3/absent", "version4/absent"]
+)
 @pytest.mark.parametrize("name", ["project.json", "data/dataset.json"])
 def test_a_wrong_value_anywhere_gives_a_message_or_a_result(tmp_path, name, source):
     source, rng, refused = DATA / f"{source}.latens", np.random.default_rng(2), 0

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import islice, takewhile
+from typing import NamedTuple
 
 import numpy as np
 
-from fa_model.base.arrays import Array, Indices, Mask
+from fa_model.base.arrays import Indices, Mask
 from fa_model.base.messages import msg
 from fa_model.base.notices import InputError
 from fa_model.data.sheet import Cells, Sheet
@@ -17,7 +18,6 @@ from fa_model.importing.knowledge.ruling import Rule
 from fa_model.importing.knowledge.thresholds import (
     FEWEST_GIVERS,
     FEWEST_ITEMS,
-    FEWEST_ROWS,
     GAP,
     GLANCE,
     HANDFUL,
@@ -26,8 +26,9 @@ from fa_model.importing.knowledge.thresholds import (
     MOST_APPENDIX_ROWS,
     NEARLY_ALL,
 )
+from fa_model.importing.layout.doubt import could_be_people
 from fa_model.importing.layout.row_labels import row_labels
-from fa_model.importing.layout.unlike import are_answers, at_end, foreign_cells, unheard_of
+from fa_model.importing.layout.unlike import at_end, foreign_cells, unheard_of
 
 _COLUMNS = 30  # in which a row is compared with the people
 _ENDS: dict[str, np.ufunc] = {"min": np.fmin, "max": np.fmax}
@@ -43,20 +44,36 @@ class _Body:
     taken: list[int]
 
 
-def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> tuple[Indices, Indices, list[str]]:
-    """The 0-based rows of respondents, those of other rows that are not empty, and the reasons."""
+class Rows(NamedTuple):
+    """They count from 0."""
+
+    people: Indices
+    skipped: Indices  # the others that are not empty
+    doubtful: Indices  # among the people, until the user says otherwise
+    reasons: list[str]
+
+
+def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> Rows:
     # A statistics file holds no notes, and an empty case among the others is a case all the same.
     rows = np.flatnonzero((sheet.filled > _dashes(sheet)) | bool(sheet.variables))
-    body, reasons = _Body(sheet, headers, rows[rows > max(headers, default=-1)], []), []
+    body = whole = _Body(sheet, headers, rows[rows > max(headers, default=-1)], [])
+    verdicts = {}
     for rule in () if sheet.variables else _RULES:
         if len(body.rows) and (ruling := rule(body)):
             rest = body.rows[~np.isin(body.rows, ruling.value)]
             body = replace(body, rows=rest, taken=[*body.taken, *ruling.value])
-            reasons.append(ruling.rule)
+            verdicts[ruling.rule] = ruling.value
+    guesses = [rows for rule, rows in verdicts.items() if rule != _repeated_headers.__name__]
+    doubtful, reasons = np.arange(0), [*verdicts]
+    if len(body.rows) and guesses:
+        labels = row_labels(sheet, headers, whole.rows)[0]
+        if doubt := could_be_people(sheet, body.rows, guesses, labels):
+            doubtful, reasons = np.array(doubt.value), [*reasons, doubt.rule]
     if len(body.rows) and (unused := _never_filled_in(body)):
         body = replace(body, rows=body.rows[: -unused.value])
         reasons.append(unused.rule)
-    return body.rows, np.array(sorted(body.taken), int), reasons
+    people = np.sort(np.append(body.rows, doubtful))
+    return Rows(people, np.setdiff1d(body.taken, doubtful).astype(int), doubtful, reasons)
 
 
 def _dashes(sheet: Sheet) -> Indices:
@@ -76,7 +93,6 @@ def _labelled_summaries(body: _Body) -> list[int]:
         {row for row, label in labels.items() if says(label, kind)}
         for kind in ("summary", "doubtful_summary")
     )
-    doubtful -= _names(labels, sure, doubtful)
     found = (sure & odd) | _statistics(body, {row: labels[row] for row in sure | doubtful})
     recurring = {word for word, count in Counter(labels.values()).items() if count > 1}
     answers = {word for word in recurring if len(word) <= 2 or vocabulary.is_answer(word)}
@@ -87,15 +103,6 @@ def _labelled_summaries(body: _Body) -> list[int]:
     last = list(takewhile(odd.intersection(likely).__contains__, body.rows[::-1]))
     apart = len(last) > 1 or body.rows[-1] - 1 not in body.rows
     return sorted(found.union(map(int, last if apart else ())))
-
-
-def _names(labels: dict[int, str], sure: set[int], doubtful: set[int]) -> set[int]:
-    """Beside other people's: a “Max” without a “Min”, or initials right above a row of means."""
-    people, words = labels.keys() - sure - doubtful, {row: fold(labels[row]) for row in doubtful}
-    unpaired = _ENDS if len(_ENDS.keys() & words.values()) == 1 else ()
-    lone = {row for row in doubtful if words[row] in unpaired and {row - 1, row + 1} & people}
-    above = {row for row in doubtful if row + 1 in sure and row - 1 not in sure | doubtful}
-    return lone | {row for row in above if words[row] not in ("n", *_ENDS)}
 
 
 def _statistics(body: _Body, labels: dict[int, str]) -> set[int]:
@@ -129,8 +136,6 @@ def _appendix(body: _Body) -> list[int]:
     )
     alone = (2 * foreign >= given) & (foreign >= np.where(apart, 1, FEWEST_ITEMS))
     if alone.any():
-        own = np.sum([are_answers(cells, above, last) for cells in columns], axis=0)
-        alone &= apart | (own < 2)  # or it is somebody whose gaps were imputed
         ends = [at_end(end, [*columns], above, last) for end in _ENDS.values()]
         alone |= np.maximum.accumulate(alone) & np.any(ends, axis=0)
     # Small counts look like answers, so a table of them is judged as a whole.
@@ -148,13 +153,7 @@ def _workings(body: _Body) -> list[int]:
         return []
     stretches = np.split(below, np.flatnonzero(np.diff(below) > 1) + 1)
     narrow = (rows for rows in stretches if 2 * np.median(filled[rows]) <= np.median(filled[above]))
-
-    def are_people(rows: Indices) -> bool:
-        """Such as a group who took a short form."""
-        votes = unheard_of(body.sheet.columns[1:_COLUMNS], above, rows)
-        return len(rows) >= FEWEST_ROWS and bool((votes > 0).sum() < MINORITY * np.abs(votes).sum())
-
-    return [row for rows in narrow if not are_people(rows) for row in rows.tolist()]
+    return [row for rows in narrow for row in rows.tolist()]
 
 
 @Rule(msg("The headers recur further down, as in files that were joined end to end."))
@@ -219,14 +218,11 @@ def _labels_among_ids(body: _Body) -> list[int]:
         ids, people, body
     ):
         return []
-    columns = list(islice(used, _COLUMNS))
-    votes = unheard_of(columns, people, labels)
+    votes = unheard_of(list(islice(used, _COLUMNS)), people, labels)
     found = []
     for row, own in zip(labels.tolist(), votes.T, strict=True):
         words = fold(label := str(ids[row])).split()
-        numbers = np.array([cells.numbers[row] for cells in columns])[own != 0]
-        heading = row < people[0] and ((own > 0).any() or _is_key(numbers))
-        evident = own.sum() > 0 or heading or any(says(word, "summary") for word in words)
+        evident = own.sum() > 0 or row < people[0] or any(says(w, "summary") for w in words)
         if evident and any(map(str.isalpha, words)) and not vocabulary.is_stock(label):
             found.append(row)
     return found
@@ -247,12 +243,6 @@ def _never_filled_in(body: _Body) -> int:
     rest = [cells.take(rows) for cells in others if cells.filled[rows].any()]
     alike = all(cells.filled.all() and not cells.levels().any() for cells in rest)
     return len(rows) if alike and (len(rows) >= FEWEST_GIVERS or not rest) else 0
-
-
-def _is_key(numbers: Array) -> bool:
-    """They run as 1, 1, 2, 2 or as 1, 2, 1, 2."""
-    cycles = (numbers[step:] == numbers[:-step] for step in range(1, len(numbers) // 2 + 1))
-    return bool((np.diff(numbers) >= 0).all()) or any(map(np.all, cycles))
 
 
 def _are_ids(ids: Cells, people: Indices, body: _Body) -> bool:

@@ -89,6 +89,19 @@ def recognised(fields: Sequence[LongColumn], options: ImportOptions) -> Ruling[T
     return _columns_named(fields, options) or first((_packed, _called_long, _full_grid), fields)
 
 
+def rivals(triple: Triple, fields: Sequence[LongColumn]) -> list[LongColumn]:
+    """Other columns that are called an answer, and are not the same answers in other words."""
+    person, item, answer = triple
+    called = (f for f in fields if f not in triple and f.called("answer") and not is_packed(answer))
+    own = (field for field in called if _varies(field, person, item))
+    return [f for f in own if not (f.follows(answer.levels) and answer.follows(f.levels))]
+
+
+def _varies(answer: LongColumn, person: LongColumn, item: LongColumn) -> bool:
+    """Unlike a person's total score, or an item's correct answer."""
+    return not (answer.follows(person.levels) or answer.follows(item.levels))
+
+
 @Rule(msg("You have named the columns of the respondent, the item and the answer."))
 def _columns_named(fields: Sequence[LongColumn], options: ImportOptions) -> Triple | None:
     if not options.long_columns:
@@ -114,7 +127,7 @@ def _called_long(fields: Sequence[LongColumn]) -> Triple | None:
     for person, item, answer in product(_people(fields) if items else (), items, answers):
         given = (person.levels >= 0) & (item.levels >= 0) & (answer.levels >= 0)
         pairs = len(pd.unique(joint(person.levels, item.levels)[given]))
-        if pairs >= FEWEST_ITEMS * person.count:
+        if pairs >= FEWEST_ITEMS * person.count and _varies(answer, person, item):
             return _by_item_not_position((person, item, answer), fields)
     return None
 

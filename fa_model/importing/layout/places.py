@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from fa_model.base.arrays import Indices
-from fa_model.base.messages import msg
+from fa_model.base.messages import listing, msg
 from fa_model.base.notices import InputError
 from fa_model.data.dataset import Dataset
 from fa_model.data.import_options import ImportOptions
@@ -28,6 +28,7 @@ class Places:
     rows: Indices  # in a frequency table, each as often as it counts
     skipped: Indices
     reasons: tuple[str, ...]  # the rules that found all this
+    doubtful: Indices = field(default_factory=lambda: np.arange(0))  # may be summaries or people
     uncounted: Indices = field(default_factory=lambda: np.arange(0))  # whose frequency is 0
 
     @classmethod
@@ -37,11 +38,11 @@ class Places:
         upright = orientation.turned(sheet) if transposed else sheet
         header = orientation.header_rows(upright, options.header_row)
         headers = header.value if header else ()
-        rows, skipped, reasons = respondent_rows(upright, headers)
+        rows, skipped, doubtful, reasons = respondent_rows(upright, headers)
         if not len(rows):
             raise InputError(msg("The file has headers, but no rows of answers below them."))
         reasons = [*(ruling.rule for ruling in (turned, header) if ruling), *reasons]
-        return cls(sheet, upright, transposed, headers, rows, skipped, tuple(reasons))
+        return cls(sheet, upright, transposed, headers, rows, skipped, tuple(reasons), doubtful)
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Places":
@@ -50,12 +51,37 @@ class Places:
         found = dataset.arrangement
         upright = _turned_again(dataset.sheet, dataset) if found.transposed else dataset.sheet
         headers = tuple(row - 1 for row in found.header_rows)
-        rows, skipped = dataset.own_rows - _first_number(upright), np.array(found.skipped_rows, int)
-        reasons = tuple(each.rule for each in dataset.reasons if of_layout(each.rule))
-        uncounted = np.array(found.uncounted_rows, int) - 1
+        options, first = dataset.options, _first_number(upright)
+        # A decision that is taken back leaves its row in doubt.
+        doubtful = [*found.doubtful_rows, *options.summary_rows, *options.keep_rows]
         return cls(
-            dataset.sheet, upright, found.transposed, headers, rows, skipped - 1, reasons, uncounted
+            dataset.sheet,
+            upright,
+            found.transposed,
+            headers,
+            rows=dataset.own_rows - first,
+            skipped=np.array(found.skipped_rows, int) - first,
+            reasons=tuple(each.rule for each in dataset.reasons if of_layout(each.rule)),
+            doubtful=np.unique(np.array(doubtful, int)) - first,
+            uncounted=np.array(found.uncounted_rows, int) - 1,
         )
+
+    def decided(self, options: ImportOptions) -> "Places":
+        """With the rows that the user has called summaries, or respondents."""
+        if not (options.summary_rows or options.keep_rows or len(self.doubtful)):
+            return self
+        first, everything = _first_number(self.upright), np.union1d(self.rows, self.skipped)
+        out, kept = (np.array(x, int) - first for x in (options.summary_rows, options.keep_rows))
+        # A project has not kept the cells of the rows that were passed over.
+        present = np.union1d(self.rows, self.skipped[self.upright.filled[self.skipped] > 0])
+        if len(lacking := np.append(np.setdiff1d(out, everything), np.setdiff1d(kept, present))):
+            message = msg("The data has no answers in row {rows}.", rows=listing(lacking + first))
+            raise InputError(message, kind="option")
+        doubtful = np.setdiff1d(np.intersect1d(self.doubtful, present), [*out, *kept])
+        rows = np.setdiff1d(np.concatenate([self.rows, kept, doubtful]), out)
+        if not len(rows):
+            raise InputError(msg("The file has headers, but no rows of answers below them."))
+        return replace(self, rows=rows, skipped=np.setdiff1d(everything, rows), doubtful=doubtful)
 
     def once_each(self) -> "Places":
         if self._unbroken and not len(self.uncounted):
@@ -73,10 +99,9 @@ class Places:
     def _unbroken(self) -> bool:
         return bool((np.diff(self.rows) == 1).all())
 
-    @property
-    def numbers(self) -> Indices:
-        """The respondents' rows as the user counts them."""
-        return self.rows + _first_number(self.upright)
+    def numbers(self, rows: Indices) -> Indices:
+        """As the user counts them."""
+        return rows + _first_number(self.upright)
 
     def answers(self, number: int) -> Cells:
         """The respondents' cells in the column with this 1-based number."""

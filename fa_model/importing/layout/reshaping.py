@@ -24,6 +24,7 @@ from fa_model.importing.layout.long_format import (
     is_packed,
     questionnaire_of,
     recognised,
+    rivals,
     share_unique,
 )
 from fa_model.importing.layout.places import Places
@@ -42,8 +43,11 @@ def reshaped(places: Places, options: ImportOptions) -> Places:
             raise InputError(message, kind="layout", hint=msg("Name them with --long-columns."))
         return places
     columns, variables = zip(*_wide(found.value, fields), strict=True)
-    chosen, names = ([field.heading.name for field in each] for each in (found.value, fields))
-    long = LongFormat(tuple(chosen), tuple(names), len(places.rows), places.sheet)
+    others = [] if options.long_columns else rivals(found.value, fields)
+    chosen, names, doubts = (
+        tuple(field.heading.name for field in each) for each in (found.value, fields, others)
+    )
+    long = LongFormat(chosen, names, len(places.rows), doubts, places.sheet)
     sheet = replace(places.sheet, columns=columns, variables=variables, long=long).renumbered()
     rows = np.arange(1, sheet.height)
     return Places(sheet, sheet, False, (0,), rows, np.arange(0), (found.rule,))

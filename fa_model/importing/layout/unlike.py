@@ -9,6 +9,7 @@ from fa_model.data.sheet import Cells
 from fa_model.importing.knowledge import vocabulary
 from fa_model.importing.knowledge.numerals import USUAL_CODES
 from fa_model.importing.knowledge.thresholds import (
+    FAR,
     FEWEST_GIVERS,
     GLANCE,
     HANDFUL,
@@ -42,10 +43,13 @@ def at_end(end: np.ufunc, columns: Sequence[Cells], people: Indices, rows: Indic
     )
 
 
-def are_answers(cells: Cells, people: Indices, rows: Indices) -> Mask:
-    """The numbers that people gave too, and that no statistic explains."""
+def like_answers(cells: Cells, people: Indices, rows: Indices) -> tuple[Mask, Mask]:
+    """The numbers that somebody could have given, and those that are a statistic of the column."""
     numbers, theirs = cells.numbers[rows], cells.numbers[people]
-    return np.isin(numbers, theirs[-GLANCE:]) & ~_sum_up(numbers, theirs)
+    given = theirs[np.abs(theirs) < _HUGE]
+    near = np.abs(numbers - given.mean()) <= FAR * given.std() if len(given) else False
+    possible = near & ((numbers % 1 == 0) | (given % 1 > 0).any()) | np.isin(numbers, given)
+    return possible, _sum_up(numbers, theirs)
 
 
 def foreign_cells(cells: Cells, above: Indices, last: Indices, apart: Mask) -> Mask:

@@ -35,6 +35,8 @@ _DECISIONS = {
     "real_answers": msg("Read as real answers"),
     "answer_order": msg("Order of worded answers"),
     "keep_previews": msg("Previews kept"),
+    "summary_rows": msg("Rows read as summaries"),
+    "keep_rows": msg("Rows read as respondents"),
     "keep_short_rows": msg("Short rows kept"),
 }
 _IN_THE_FLOW = ("where", "excluded_rows")

@@ -9,6 +9,7 @@ from fa_model.study.migration.records import Members, Record
 from fa_model.study.migration.version1_data import completed, data_of
 from fa_model.study.migration.version1_study import study_of
 from fa_model.study.migration.version2 import from_version_2
+from fa_model.study.migration.version3 import from_version_3
 
 __all__ = ["STEPS", "Members", "completed"]
 
@@ -16,4 +17,5 @@ __all__ = ["STEPS", "Members", "completed"]
 STEPS: dict[int, Callable[[Record, Record, Members], tuple[Record, Record]]] = {
     1: lambda study, data, members: (study_of(study, data), data_of(study, data, members)),
     2: from_version_2,
+    3: from_version_3,
 }

@@ -8,5 +8,5 @@ in `migration`.
 from fa_model.study.schema.of_data import DATA
 from fa_model.study.schema.of_study import STUDY
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 SCHEMA = STUDY | DATA
