@@ -249,7 +249,7 @@ class ImportOptions:
     )
     excluded_rows: tuple[int, ...] = _rows(msg("Rows of the file to leave out, by number."))
     summary_rows: tuple[int, ...] = _rows(
-        msg("Rows that hold means, keys or notes, and are no respondents.")
+        msg("Rows that hold means, keys, notes or tests, and are no respondents.")
     )
     keep_rows: tuple[int, ...] = _rows(
         msg("Rows that are respondents, though they look like summaries.")

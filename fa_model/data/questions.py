@@ -13,6 +13,7 @@ from fa_model.data.import_options import Code, ImportOptions
 from fa_model.data.sheet import LongFormat, written
 
 _MOST_BUTTONS = 4  # Review import offers the other occasions
+_FEW = 5
 
 
 def quoted(code: Code) -> str:
@@ -56,9 +57,8 @@ def _about_the_rows(dataset: Dataset) -> Iterator[Notice]:
         yield _header_or_respondent(found.header_rows[0])
     if dataset.sheet and dataset.sheet.long and dataset.sheet.long.rivals:
         yield _which_answers(dataset.sheet.long)
-    excluded = dataset.options.excluded_rows
-    if doubtful := [row for row in found.doubtful_rows if row not in excluded]:
-        yield _summary_or_respondent(doubtful, dataset)
+    if found.doubtful_rows:
+        yield from _doubtful_rows(dataset)
     if found.crosstab:
         yield _crosstab()
     if found.counts:
@@ -136,15 +136,19 @@ def _which_answers(long: LongFormat) -> Notice:
     )
 
 
-def _summary_or_respondent(rows: Sequence[int], dataset: Dataset) -> Notice:
+def _doubtful_rows(dataset: Dataset) -> Iterator[Notice]:
+    """Those that a filter leaves out can do no harm."""
+    read = dataset.rows[dataset.sample.unscreened.kept]
+    if not (rows := np.intersect1d(dataset.arrangement.doubtful_rows, read).tolist()):
+        return
     options, count = dataset.options, len(rows)
     out, kept = (*options.summary_rows, *rows), (*options.keep_rows, *rows)
-    return _question(
+    yield _question(
         "summary_rows",
         plural(
-            "Row {rows} looks like a summary or a key, but could also be somebody's answers. "
-            "Which is it?",
-            "Rows {rows} look like summaries or keys, but could also be people's answers. "
+            "Row {rows} looks like a summary, a key or a test, but could also be somebody's "
+            "answers. Which is it?",
+            "Rows {rows} look like summaries, keys or tests, but could also be people's answers. "
             "Which are they?",
             count,
             rows=listing(_with_label(row, dataset) for row in rows),
@@ -165,10 +169,13 @@ def _summary_or_respondent(rows: Sequence[int], dataset: Dataset) -> Notice:
 
 
 def _with_label(row: int, dataset: Dataset) -> str:
-    """Its first cell, if that is a word, by which the user will know it."""
-    text = dataset.columns[0].text
-    word = None if text is None else text[int(np.searchsorted(dataset.rows, row))]
-    return f"{row} ({quoted(word)})" if isinstance(word, str) and not word.isdigit() else str(row)
+    """With its first word that few others have, by which the user will know it."""
+    place = int(np.searchsorted(dataset.rows, row))
+    for text in (c.text for c in dataset.columns if c.text is not None and c.role != "metadata"):
+        word = text[place]
+        if isinstance(word, str) and any(map(str.isalpha, word)) and (text == word).sum() <= _FEW:
+            return f"{row} ({quoted(word)})"
+    return str(row)
 
 
 def _as_respondents(label: Message) -> Fix:

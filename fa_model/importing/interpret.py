@@ -80,6 +80,8 @@ def _understood(places: Places, second: SecondFile | None, options: ImportOption
     written = [cell for row in places.headers for cell in upright.row(row) if isinstance(cell, str)]
     platform = recognise([*written, *(draft.name for draft in drafts)])
     previews = conditions.previews(drafts, platform)
+    if 0 < len(genuine := np.flatnonzero(~previews)) < len(rows):
+        drafts = [draft.but(genuine=genuine) for draft in drafts]
     drafts, answer_sets = worded.coded(value_labels.mended(drafts), options)
     drafts = with_roles(ratings.tallied(drafts), platform, options)
     drafts = response_scales.scaled(drafts, options.real_answers)

@@ -525,3 +525,20 @@ def test_the_first_items_of_a_grid_are_no_background():
     asked = ["How many days are you tired?", "How long are you sad?", *letters(10)]
     headers = [f"Think of the last two weeks. [{x}]" for x in asked]
     assert len(opened(headers, *rated(scores(90, 12))).blocks[0].items) == 12
+
+
+@pytest.mark.parametrize(("stem", "count"), [("GHQ", 12), ("Q", 7), ("VAR000", 7), ("item", 7)])
+def test_value_labels_do_not_part_a_questionnaire_that_has_a_name(tmp_path, stem, count):
+    frame = pd.DataFrame(1.0 * rated(scores(90, 12), 1, 4), columns=names(12, stem))
+    better = dict(enumerate(["Better than usual", "As usual", "Less", "Much less"], 1))
+    worse = dict(enumerate(["Not at all", "No more than usual", "More", "Much more"], 1))
+    labels = {name: better if k < 7 else worse for k, name in enumerate(frame)}
+    pyreadstat.write_sav(frame, tmp_path / "a.sav", variable_value_labels=labels)
+    assert fa.read(tmp_path / "a.sav").blocks[0].items == tuple(frame.columns[:count])
+
+
+def test_chinese_questions_that_end_on_is_ask_about_the_background():
+    asked = ["您驾驶的主要目的是?", "您通常驾驶的车辆类型是?"]
+    items = [f"您认为智能驾驶功能很{word}?" for word in "好快稳准妙棒贵难"]
+    data = opened([f"{k}. {x}" for k, x in enumerate(asked + items, 1)], *rated(scores(90, 10)))
+    assert data.blocks[0].items == tuple(names(10, "Q")[2:])

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pyreadstat
 import pytest
 from numpy.testing import assert_array_equal
 
@@ -37,6 +38,8 @@ def saved(path, rows):
         (["F"] * 60, MEASURES, 30, ["M", *MEASURES.max(axis=0) + 1], []),
         (NUMBERS, ANSWERS, 0, ["pilot", 1, 2, 3, 2, 2, 4], []),
         (NUMBERS, ANSWERS, 0, ["Skala", 1, 1, 1, 2, 2, 2], []),
+        (NAMES, ANSWERS, 0, ["AnnaTest", *[5] * 6], []),
+        (NAMES, ANSWERS, 5, ["test 2", 1, 2, 3, 2, 2, 4], []),
         (NUMBERS, MEASURES, 30, ["no id", *MEASURES.min(axis=0) - 1], []),
         (NUMBERS, MEASURES, 60, [61, 17.5, *MEASURES[:, 1:].mean(axis=0).round(2)], []),
     ],
@@ -58,9 +61,23 @@ def test_nobody_lies_far_out_on_most_scores(deviations, asked):
     assert (len(data.rows), bool(data.arrangement.doubtful_rows)) == (60 + asked, asked)
 
 
+@pytest.mark.parametrize(
+    ("word", "count", "asked"),
+    [("test", 5, True), ("test", 6, False), ("Testa", 1, False), ("protest", 1, False)],
+)
+def test_a_few_rows_that_are_called_a_test_are_asked_about(tmp_path, word, count, asked):
+    frame = pd.DataFrame(1.0 * ANSWERS, columns=names(6))
+    frame.insert(0, "group", [word] * count + ["Law", "Arts"] * 27 + ["Law"] * (6 - count))
+    pyreadstat.write_sav(frame, tmp_path / "a.sav")
+    data = fa.read(tmp_path / "a.sav")
+    settled = fixed(data, data.questions[0].fixes[1]) if asked else data
+    assert_array_equal(analysed(settled), ANSWERS[count * asked :])
+
+
 def test_a_group_below_a_mean_may_have_taken_a_short_form():
     answers = rated(scores(70, 12))
-    rows = [[k, *(row if k < 60 else [*row[:4], *[""] * 8])] for k, row in enumerate(answers)]
+    rows = [[100 + k, *(row if k < 60 else [*row[:4], *[""] * 8])] for k, row in enumerate(answers)]
+    rows[65][1:5], answers = [""] * 4, np.where(np.arange(70)[:, None] == 65, np.nan, answers)
     data = opened(["id", *names(12)], *rows[:60], ["Mean", *answers[:60].mean(0)], *rows[60:])
     assert_array_equal(fixed(data, data.questions[0].fixes[0]).answers(names(4)), answers[:, :4])
 

@@ -13,7 +13,7 @@ from fa_model.cli.arguments import READING, given, parse
 from fa_model.explore.stability.levels import levels_of
 from fa_model.importing.sources import reread
 from tests.importing.answers import rated, scores
-from tests.importing.files import analysed, fixed, names, opened
+from tests.importing.files import analysed, fixed, names, opened, ratings
 from tests.samples import DATA
 from tests.study.projects import reopened
 
@@ -551,3 +551,29 @@ def test_a_9_among_the_ratings_of_a_frame_gets_a_warning():
     frame = pd.DataFrame(rated(scores(200, 6)), columns=names(6))
     with pytest.warns(UserWarning, match="9"):
         fa.correlate(frame.mask(np.random.default_rng(0).random(frame.shape) < 0.03, 9))
+
+
+@pytest.mark.parametrize("code", [0, 5])
+@pytest.mark.parametrize("unasked", [60, 900])
+def test_a_code_for_those_who_were_not_asked_is_asked_about_however_many_they_are(code, unasked):
+    answers = rated(scores(200, 10), 1, 4)
+    answers[:50, 3] = code  # an item that one version of the survey lacked
+    data = opened(names(10), *np.full((unasked, 10), code), *answers)
+    (question,) = data.questions
+    missing = np.where(answers == code, np.nan, answers)
+    assert_array_equal(analysed(fixed(data, question.fixes[0]))[unasked:], missing)
+
+
+@pytest.mark.parametrize("threshold", [-0.5, 0.5, 1.5])
+@pytest.mark.parametrize("people", [60, 2000])
+def test_the_many_zeros_of_a_symptom_checklist_are_answers(threshold, people):
+    answers = np.digitize(scores(people, 10), threshold + np.array([0, 0.5, 1]))
+    assert_array_equal(analysed(opened(names(10), *answers)), answers)
+
+
+def test_generated_test_responses_cast_no_doubt_on_the_peoples_answers():
+    answers, generated = rated(scores(150, 20), 1, 6), ratings(900, 20, 1, 6)
+    rows = [[2, *row] for row in generated] + [[0, *row] for row in answers]
+    header = ["StartDate", "EndDate", "ResponseId", "Status", *names(20)]
+    data = opened(header, *(["2024-03-01", "2024-03-01", f"R_{k}", *x] for k, x in enumerate(rows)))
+    assert_array_equal(analysed(data), answers)

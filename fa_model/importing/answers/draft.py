@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fa_model.base.arrays import Array, Mask
+from fa_model.base.arrays import Array, Indices, Mask
 from fa_model.data.dataset import Column, ResponseScale, Role
 from fa_model.data.import_options import Code
 from fa_model.data.sheet import Cells, Variable, written
@@ -40,6 +40,7 @@ class Draft:
     missing: Counter[Code] = field(default_factory=Counter)  # codes that were blanked
     rating: Rating | None = None  # where its numbers could be ratings
     # From the other columns too
+    genuine: Indices | None = None  # the rows that are no previews, where some are
     worded: bool = False
     role: Role | None = None
     place: int = 0  # among the questions, which timers and attention checks do not part

@@ -14,12 +14,15 @@ from fa_model.importing.knowledge.thresholds import (
     BELIES_END,
     BELIES_ODD_END,
     FEWEST_ITEMS,
+    FEWEST_ROWS,
     GLANCE,
     HANDFUL,
+    LARGE_MAJORITY,
     LIKELY,
     MOST_COMPARED,
     RARE,
     RELATED,
+    SLIP,
     SURE,
     VERY_SURE,
 )
@@ -30,9 +33,11 @@ _CLOSEST = 0.9  # no item is taken to follow the others more closely
 
 
 def sample_of(drafts: Sequence[Draft], rows: int = GLANCE) -> Array:
-    """At most so many rows, evenly spread."""
-    step = len(drafts[0].cells) // rows + 1
-    return np.clip([draft.numbers[::step] for draft in drafts], -HUGE, HUGE).T
+    """At most so many rows, evenly spread. A platform's test responses are random, and left out."""
+    genuine = drafts[0].genuine
+    step = len(drafts[0].cells if genuine is None else genuine) // rows + 1
+    taken = slice(None, None, step) if genuine is None else genuine[::step]
+    return np.clip([draft.numbers[taken] for draft in drafts], -HUGE, HUGE).T
 
 
 def behaves_as_answer(cells: Array, end: float, *, odd: bool) -> bool | None:
@@ -66,9 +71,22 @@ def behaves_as_answer(cells: Array, end: float, *, odd: bool) -> bool | None:
 
 def _never_alone(suspect: Mask) -> bool:
     """Whether it comes only in runs of items, as from those who skipped a part or were absent."""
+    return bool(_in_runs(suspect).sum() > max((1 - RARE) * suspect.sum(), FEWEST_ITEMS - 1))
+
+
+def fills_rows(cells: Array, end: float) -> bool:
+    """Whether those who mostly gave other answers never give it to a single item.
+
+    A few items may differ, since not every version of a survey had them.
+    """
+    others = cells[2 * ((cells != end) & ~np.isnan(cells)).sum(1) > cells.shape[1]] == end
+    alone = np.sort((others & ~_in_runs(others)).sum(0))[: int(LARGE_MAJORITY * cells.shape[1]) + 1]
+    return bool(len(others) >= 2 * FEWEST_ROWS and alone.mean() <= SLIP * len(others))
+
+
+def _in_runs(suspect: Mask) -> Mask:
     padded = np.pad(suspect, ((0, 0), (1, 1)))
-    in_runs = suspect & (padded[:, :-2] | padded[:, 2:])
-    return bool(in_runs.sum() > max((1 - RARE) * suspect.sum(), FEWEST_ITEMS - 1))
+    return np.asarray(suspect & (padded[:, :-2] | padded[:, 2:]))
 
 
 def surprises(scores: Array) -> Array:

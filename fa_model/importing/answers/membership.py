@@ -8,7 +8,7 @@ from statistics import median
 
 from fa_model.base.messages import msg
 from fa_model.importing.answers.draft import Draft, gathered, runs, with_kin
-from fa_model.importing.knowledge.facts import fold
+from fa_model.importing.knowledge.facts import fold, says
 from fa_model.importing.knowledge.ruling import Rule
 from fa_model.importing.knowledge.thresholds import (
     FEWEST_ITEMS,
@@ -94,8 +94,14 @@ def by_labels(group: Sequence[Draft]) -> list[Group]:
     shared = [(labels, draft) for labels, drafts in many for draft in drafts]
     kind_of = {draft: labels for labels, draft in shared}
     of_family = {draft.family: labels for labels, draft in shared if len(draft.family) > 1}
-    parts = gathered(group, lambda draft: kind_of.get(draft) or of_family.get(draft.family))
+    # The items of GHQ1 … GHQ12 differ in their labels, but Q1 … Q12 may be anything.
+    apart = {draft: labels for draft, labels in kind_of.items() if not _is_name(draft.family)}
+    parts = gathered(group, lambda draft: apart.get(draft) or of_family.get(draft.family))
     return parts if len(parts) > 1 else []
+
+
+def _is_name(family: str) -> bool:
+    return len(family) > 2 and family.isalpha() and not says(family, "item")
 
 
 def _agree(own: dict[float, str], theirs: dict[float, str]) -> bool:

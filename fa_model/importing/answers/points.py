@@ -37,7 +37,7 @@ Cuts = dict[float, Ruling[Points]]  # why each value is no point
 
 _USUAL_SCALES = {(1, 5), (1, 7), (0, 4), (0, 10)}
 _TEN = 10
-_ENOUGH_CELLS, _ENOUGH_ROWS = 500, 250  # more would add time, but no certainty
+_ENOUGH_CELLS, _ENOUGH_ROWS, _ENOUGH_ITEMS = 500, 250, 30  # more would add time, but no certainty
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,7 @@ def judged(members: Sequence[Draft], real: Collection[float], *, ask: bool = Tru
 
 def _overrules(cut: Ruling[Points], label: str | None) -> bool:
     """Nor does “No experience” make 6 one, where there is reason to doubt it."""
-    doubts = (_beyond_the_last_word.__name__, _ends_from_anybody.__name__)
+    doubts = (_beyond_the_last_word.__name__, _ends_from_anybody.__name__, _not_asked.__name__)
     return bool(label and cut.rule in doubts and not vocabulary.is_answer(label))
 
 
@@ -219,6 +219,16 @@ def _beyond_the_last_word(answers: _Answers) -> Points:
     return []
 
 
+@Rule(msg("An end of the scale fills whole rows, as a code for those who were not asked does."))
+def _not_asked(answers: _Answers) -> Points:
+    points, counts, members = answers.points, answers.counts, answers.members[:_ENOUGH_ITEMS]
+    ends = [x for x in (*{points[0]} & {0}, points[-1]) if counts[x] > MOST_CODED * counts.total()]
+    if not ends or len(points) < FEWEST_ITEMS or len(members) < HANDFUL:
+        return []
+    cells = leaning.sample_of(members, MOST_COMPARED)
+    return [end for end in ends if leaning.fills_rows(cells, end)]
+
+
 @Rule(msg("Those who gave the lowest or highest value do not answer so on the other items."))
 def _ends_from_anybody(answers: _Answers) -> Points:
     points = answers.points
@@ -243,4 +253,4 @@ def _rare_zeros(answers: _Answers) -> Points:
 
 
 _OFF_THE_SCALE = (_beyond_a_break, _lopsided_negatives)
-_DOUBTED_ENDS = (_beyond_nine, _beyond_the_last_word, _ends_from_anybody, _rare_zeros)
+_DOUBTED_ENDS = (_beyond_nine, _beyond_the_last_word, _not_asked, _ends_from_anybody, _rare_zeros)

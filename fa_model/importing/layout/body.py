@@ -26,7 +26,7 @@ from fa_model.importing.knowledge.thresholds import (
     MOST_APPENDIX_ROWS,
     NEARLY_ALL,
 )
-from fa_model.importing.layout.doubt import could_be_people
+from fa_model.importing.layout.doubt import could_be_people, tests
 from fa_model.importing.layout.row_labels import row_labels
 from fa_model.importing.layout.unlike import at_end, foreign_cells, unheard_of
 
@@ -56,24 +56,27 @@ class Rows(NamedTuple):
 def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> Rows:
     # A statistics file holds no notes, and an empty case among the others is a case all the same.
     rows = np.flatnonzero((sheet.filled > _dashes(sheet)) | bool(sheet.variables))
-    body = whole = _Body(sheet, headers, rows[rows > max(headers, default=-1)], [])
-    verdicts = {}
+    body, verdicts = _Body(sheet, headers, rows[rows > max(headers, default=-1)], []), {}
     for rule in () if sheet.variables else _RULES:
         if len(body.rows) and (ruling := rule(body)):
             rest = body.rows[~np.isin(body.rows, ruling.value)]
             body = replace(body, rows=rest, taken=[*body.taken, *ruling.value])
             verdicts[ruling.rule] = ruling.value
+    if not len(people := body.rows):
+        return Rows(people, people, people, [])
+    if unused := _never_filled_in(body):
+        people = people[: -unused.value]
     guesses = [rows for rule, rows in verdicts.items() if rule != _repeated_headers.__name__]
-    doubtful, reasons = np.arange(0), [*verdicts]
-    if len(body.rows) and guesses:
-        labels = row_labels(sheet, headers, whole.rows)[0]
-        if doubt := could_be_people(sheet, body.rows, guesses, labels):
-            doubtful, reasons = np.array(doubt.value), [*reasons, doubt.rule]
-    if len(body.rows) and (unused := _never_filled_in(body)):
-        body = replace(body, rows=body.rows[: -unused.value])
-        reasons.append(unused.rule)
-    people = np.sort(np.append(body.rows, doubtful))
-    return Rows(people, np.setdiff1d(body.taken, doubtful).astype(int), doubtful, reasons)
+    doubts = [
+        *filter(None, (could_be_people(sheet, headers, people, guesses), tests(sheet, people)))
+    ]
+    doubtful = np.array(sorted(row for doubt in doubts for row in doubt.value), int)
+    return Rows(
+        np.union1d(people, doubtful) if doubts else people,
+        np.setdiff1d(np.array(body.taken, int), doubtful),
+        doubtful,
+        [*verdicts, *(ruling.rule for ruling in (unused, *doubts) if ruling)],
+    )
 
 
 def _dashes(sheet: Sheet) -> Indices:

@@ -1,5 +1,6 @@
-"""Of the rows that look like summaries, keys or workings, those that could still be somebody's."""
+"""The rows that could be respondents or not, about which the user is asked."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 
@@ -10,26 +11,52 @@ from fa_model.base.messages import msg
 from fa_model.data.sheet import Sheet
 from fa_model.importing.knowledge.facts import fold, says
 from fa_model.importing.knowledge.ruling import Rule
-from fa_model.importing.knowledge.thresholds import FEWEST_ITEMS
+from fa_model.importing.knowledge.thresholds import (
+    FEWEST_ITEMS,
+    GLANCE,
+    HANDFUL,
+    LARGE_MAJORITY,
+    MINORITY,
+)
+from fa_model.importing.layout.row_labels import row_labels
 from fa_model.importing.layout.unlike import like_answers
 
 _COLUMNS = 60  # in which a row is compared with the people
+_TEST = re.compile(r"(\w+(?=T)|\S*[\W_\d])?(?i:test(ing)?|prueba|测试)[\W_\d]*")
 
 
-@Rule(msg("A row that looks like a summary or a key has answers that somebody could have given."))
+@Rule(msg("A row that looks like a summary has answers that somebody could have given."))
 def could_be_people(
-    sheet: Sheet, people: Indices, verdicts: Sequence[list[int]], labels: dict[int, str]
+    sheet: Sheet, headers: tuple[int, ...], people: Indices, verdicts: Sequence[list[int]]
 ) -> list[int]:
     """`verdicts` are the rows that each rule took out. Amid a table of results, none is anybody."""
-    possible = _answered(sheet, people, np.sort(np.concatenate(verdicts)))
+    if not verdicts:
+        return []
+    rows = np.sort(np.concatenate(verdicts))
+    possible = _answered(sheet, people, rows)
+    labels = row_labels(sheet, headers, np.union1d(people, rows))[0] if possible else {}
     possible -= {x for x in possible & labels.keys() if _is_no_name(labels[x], x, sheet, people)}
     found = []
     for table in (x for v in verdicts for x in np.split(v, np.flatnonzero(np.diff(v) > 1) + 1)):
-        for is_possible, each in groupby(table.tolist(), possible.__contains__):
-            run = list(each)
-            beside = is_possible and np.isin([run[0] - 1, run[-1] + 1], people).any()
-            found += run if beside or (is_possible and len(run) == len(table)) else []
-    return sorted(found)
+        if np.isin(table, [*possible]).mean() > LARGE_MAJORITY:
+            found += table.tolist()
+            continue
+        runs = (list(run) for kept, run in groupby(table.tolist(), possible.__contains__) if kept)
+        found += [
+            x for run in runs if np.isin([run[0] - 1, run[-1] + 1], people).any() for x in run
+        ]
+    return found
+
+
+@Rule(msg("A row with “test” for a name or a code may be the researcher's own."))
+def tests(sheet: Sheet, people: Indices) -> list[int]:
+    """They come early and are few, unlike the rows of a test group."""
+    found = np.zeros(len(people), bool)
+    for cells in sheet.columns[:_COLUMNS]:
+        codes = [k for k, word in enumerate(cells.words[:GLANCE]) if _TEST.fullmatch(word)]
+        if codes and (own := np.isin(cells.codes[people], codes)).sum() <= HANDFUL:
+            found |= own
+    return people[found].tolist() if found.mean() < MINORITY else []
 
 
 def _answered(sheet: Sheet, people: Indices, rows: Indices) -> set[int]:
