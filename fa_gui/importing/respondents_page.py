@@ -55,12 +55,12 @@ class RespondentsPage(ReviewPage):
         numbers = msg("Row numbers, such as 12, 40")
         self.rows = self.entry("excluded_rows", msg("Rows to leave out"), numbers)
         self.summaries = self.field(
-            msg("Rows of summaries or notes"), HELP["summary_rows"], self._set_summaries, numbers
+            msg("Rows that are no respondents"), HELP["summary_rows"], self._set_summaries, numbers
         )
         lists = QFormLayout()
         lists.setFieldGrowthPolicy(self._form.fieldGrowthPolicy())
         lists.addRow(shown(msg("Respondents")), self.rows)
-        lists.addRow(shown(msg("Summaries")), self.summaries)
+        lists.addRow(shown(msg("Other rows")), self.summaries)
         comparison = row(self.sign, self.value, self.add, grow=self.value)
         self.lay_out(
             self._form,

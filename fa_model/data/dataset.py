@@ -197,6 +197,11 @@ class Dataset:
         return 0 if self.options.keep_previews else self.arrangement.previews
 
     @property
+    def rows_passed_over(self) -> list[int]:
+        """The summaries and notes that reading found by itself."""
+        return sorted({*self.arrangement.skipped_rows} - {*self.options.summary_rows})
+
+    @property
     def frame_index(self) -> pd.Index:
         """The index for a DataFrame of results, such as scores."""
         return pd.RangeIndex(len(self.rows)) if self.index is None else self.index

@@ -190,12 +190,14 @@ def _rows_left_out(dataset: Dataset) -> Iterator[Message]:
         yield msg("{count:,} filtered out", count=filtered)
     if screened := int((read & ~dataset.kept).sum()):
         yield msg("{count:,} screened out", count=screened)
-    if skipped := dataset.arrangement.skipped_rows:
+    if skipped := dataset.rows_passed_over:
         yield plural(
             "{count:,} row of summaries or notes left out",
             "{count:,} rows of summaries or notes left out",
             len(skipped),
         )
+    if others := len(dataset.options.summary_rows):
+        yield plural("{count:,} other row left out", "{count:,} other rows left out", others)
 
 
 def _named(value: SuspectValue) -> str:

@@ -137,13 +137,17 @@ def _which_answers(long: LongFormat) -> Notice:
 
 
 def _doubtful_rows(dataset: Dataset) -> Iterator[Notice]:
-    """Those that a filter leaves out can do no harm."""
+    """Neighbours together. Those that a filter leaves out can do no harm."""
     read = dataset.rows[dataset.sample.unscreened.kept]
-    if not (rows := np.intersect1d(dataset.arrangement.doubtful_rows, read).tolist()):
-        return
+    rows = np.intersect1d(dataset.arrangement.doubtful_rows, read)
+    for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+        yield _respondents_or_not(run.tolist(), dataset)
+
+
+def _respondents_or_not(rows: Sequence[int], dataset: Dataset) -> Notice:
     options, count = dataset.options, len(rows)
     out, kept = (*options.summary_rows, *rows), (*options.keep_rows, *rows)
-    yield _question(
+    return _question(
         "summary_rows",
         plural(
             "Row {rows} looks like a summary, a key or a test, but could also be somebody's "

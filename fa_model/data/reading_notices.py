@@ -13,7 +13,7 @@ from fa_model.data.questions import flag, previews_notice, quoted
 def reading_notices(dataset: Dataset) -> Iterator[Notice]:
     yield from _rows_left_out(dataset)
     yield from _hidden_rows(dataset)
-    if skipped := dataset.arrangement.skipped_rows:
+    if skipped := dataset.rows_passed_over:
         message = msg(
             "Summaries, notes or repeated headers are left out: row {rows}.", rows=listing(skipped)
         )

@@ -22,6 +22,7 @@ from fa_model.importing.interpret import interpret
 from fa_model.importing.layout.places import Places
 from fa_model.study.carrying import carried, held_value
 from fa_model.study.correspondence import Correspondence, match_columns
+from fa_model.study.decided_rows import with_rows_decided
 from fa_model.study.filters import filters_after, with_lapsed
 from fa_model.study.second_file import as_second_file, continues_second, second_beside
 from fa_model.study.standing import Standing, standing_after
@@ -60,7 +61,8 @@ def update_data(study: Study, path: PathLike) -> Update:
     if both and continues_second(both):
         later = _with_second(both)
     else:
-        later = _in_place_of(earlier, fresh, second_beside(both) if both else None)
+        second = second_beside(both) if both else None
+        later = _in_place_of(earlier, with_rows_decided(earlier, fresh), second)
     match, filters = _decided(earlier, later)
     standing = standing_after(match)
     if (match.places < 0).any():
@@ -134,25 +136,15 @@ def _read_alike(study: Study, path: Path) -> Dataset:
     if options != unlaid:
         with suppress(InputError):
             if could_update(study, fresh := sources.read_as(path, options)):
-                return _with_kept_rows(study.dataset, fresh)
+                return fresh
     if could_update(study, fresh := sources.read_as(path, unlaid)):
-        return _with_kept_rows(study.dataset, fresh)
+        return fresh
     message = msg(
         "{file} lacks most of the study's items, so it is not from the same survey. "
         "Columns are matched by their headers.",
         file=path.name,
     )
     raise InputError(message, kind="update")
-
-
-def _with_kept_rows(earlier: Dataset, fresh: Dataset) -> Dataset:
-    """Somebody who was kept still looks like a summary, in whichever row they stand now."""
-    if not earlier.options.keep_rows:
-        return fresh
-    everyone = _interpreted(fresh, fresh.options.change(keep_rows=fresh.arrangement.skipped_rows))
-    now = Correspondence.of(earlier, everyone).rows
-    kept = [now[row] for row in earlier.options.keep_rows if row in now]
-    return _interpreted(fresh, fresh.options.change(keep_rows=kept))
 
 
 def _in_place_of(earlier: Dataset, fresh: Dataset, second: SecondFile | None) -> Dataset:
@@ -178,9 +170,7 @@ def _with_second(match: Correspondence) -> Dataset:
     return _interpreted(match.earlier, options, as_second_file(match))
 
 
-def _interpreted(
-    dataset: Dataset, options: ImportOptions, second: SecondFile | None = None
-) -> Dataset:
+def _interpreted(dataset: Dataset, options: ImportOptions, second: SecondFile | None) -> Dataset:
     if options == dataset.options and second is dataset.second:
         return dataset
     assert dataset.sheet

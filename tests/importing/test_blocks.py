@@ -527,7 +527,7 @@ def test_the_first_items_of_a_grid_are_no_background():
     assert len(opened(headers, *rated(scores(90, 12))).blocks[0].items) == 12
 
 
-@pytest.mark.parametrize(("stem", "count"), [("GHQ", 12), ("Q", 7), ("VAR000", 7), ("item", 7)])
+@pytest.mark.parametrize(("stem", "count"), [("GHQ", 12), ("Q", 7), ("VAR000", 7), ("Soru", 7)])
 def test_value_labels_do_not_part_a_questionnaire_that_has_a_name(tmp_path, stem, count):
     frame = pd.DataFrame(1.0 * rated(scores(90, 12), 1, 4), columns=names(12, stem))
     better = dict(enumerate(["Better than usual", "As usual", "Less", "Much less"], 1))

@@ -63,7 +63,7 @@ def test_nobody_lies_far_out_on_most_scores(deviations, asked):
 
 @pytest.mark.parametrize(
     ("word", "count", "asked"),
-    [("test", 5, True), ("test", 6, False), ("Testa", 1, False), ("protest", 1, False)],
+    [("test", 5, True), ("test", 6, False), ("Testa", 1, False), ("a test", 1, False)],
 )
 def test_a_few_rows_that_are_called_a_test_are_asked_about(tmp_path, word, count, asked):
     frame = pd.DataFrame(1.0 * ANSWERS, columns=names(6))
@@ -80,6 +80,14 @@ def test_a_group_below_a_mean_may_have_taken_a_short_form():
     rows[65][1:5], answers = [""] * 4, np.where(np.arange(70)[:, None] == 65, np.nan, answers)
     data = opened(["id", *names(12)], *rows[:60], ["Mean", *answers[:60].mean(0)], *rows[60:])
     assert_array_equal(fixed(data, data.questions[0].fixes[0]).answers(names(4)), answers[:, :4])
+
+
+def test_a_group_below_a_mean_may_have_had_other_items():
+    answers = rated(scores(80, 80)).astype(object)
+    answers[:40, 70:], answers[40:, :70] = "", ""
+    rows = [[100 + k, *row] for k, row in enumerate(answers)]
+    means = ["Mean", *answers[:40, :70].mean(axis=0), *[""] * 10]
+    assert len(opened(["id", *names(80)], *rows[:40], means, *rows[40:]).rows) == 80
 
 
 @pytest.fixture
@@ -128,6 +136,34 @@ def test_somebody_who_was_kept_stays_in_a_later_export(tmp_path, label):
     first = fa.read(saved(tmp_path / "a.csv", [rows[0], *rows[11:]]), keep_rows=22)
     later = fa.update_data(reopened(fa.Study(first)), saved(tmp_path / "b.csv", rows)).study.dataset
     assert_array_equal(analysed(later), np.insert(ANSWERS, 30, 5, axis=0))
+
+
+@pytest.mark.parametrize("label", ["test", "Annazz"])
+@pytest.mark.parametrize(("place", "then"), [(0, 0), (20, 20), (40, 40), (40, 60)])
+def test_a_row_that_was_no_respondent_does_not_come_back_unasked(tmp_path, label, place, then):
+    row = [label, 1, 2, 3, 1, 2, 3]
+    early = saved(tmp_path / "a.csv", table(NAMES[:40], ANSWERS[:40], place, row))
+    study = reopened(fa.Study(fa.read(early, summary_rows=place + 2)))
+    later = saved(tmp_path / "b.csv", table(NAMES, ANSWERS, then, row))
+    data = fa.update_data(study, later).study.dataset
+    if label == "test":
+        assert_array_equal(analysed(data), ANSWERS)
+    else:
+        assert any(f"{then + 2} (“Annazz”)" in each.message for each in data.questions)
+
+
+@pytest.mark.parametrize(("label", "place"), [("pilot", 0), ("test", 30)])
+def test_a_trial_run_in_a_long_table_is_asked_about(label, place):
+    _, *wide = table(NUMBERS, ANSWERS, place, [label, 1, 2, 3, 2, 2, 4])
+    rows = ([code, f"q{k}", x] for code, *own in wide for k, x in enumerate(own, 1))
+    data = opened(["subject", "item", "response"], *rows)
+    assert_array_equal(analysed(fixed(data, data.questions[0].fixes[1])), ANSWERS)
+
+
+def test_the_last_man_may_have_the_means_in_his_gaps():
+    rows = [[k, "MF"[k % 2], *row] for k, row in enumerate(MEASURES, 101)]
+    last = [161, "M", 17.5, *MEASURES[:, 1:].mean(axis=0).round(2)]
+    assert len(opened(["id", "sex", *names(6)], *rows, last).rows) == 61
 
 
 def test_a_second_file_brings_in_no_row_that_is_in_doubt(tmp_path):

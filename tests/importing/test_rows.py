@@ -843,3 +843,10 @@ def test_rows_of_zeros_at_the_end_are_asked_about(unused, asked):
     assert bool(data.questions) == asked
     if asked:
         assert_array_equal(analysed(fixed(data, data.questions[0].fixes[0])), answers)
+
+
+def test_the_sum_below_a_column_of_counts_is_nobody():
+    frame = pd.read_csv(TABLE)
+    total = [5000 if name == "count" else "" for name in frame]
+    data = opened(frame.columns, *frame.values, total)
+    assert "5,000 people in 173 rows" in data.questions[0].message

@@ -95,13 +95,13 @@ def by_labels(group: Sequence[Draft]) -> list[Group]:
     kind_of = {draft: labels for labels, draft in shared}
     of_family = {draft.family: labels for labels, draft in shared if len(draft.family) > 1}
     # The items of GHQ1 … GHQ12 differ in their labels, but Q1 … Q12 may be anything.
-    apart = {draft: labels for draft, labels in kind_of.items() if not _is_name(draft.family)}
+    apart = {draft: labels for draft, labels in kind_of.items() if not _is_acronym(draft.family)}
     parts = gathered(group, lambda draft: apart.get(draft) or of_family.get(draft.family))
     return parts if len(parts) > 1 else []
 
 
-def _is_name(family: str) -> bool:
-    return len(family) > 2 and family.isalpha() and not says(family, "item")
+def _is_acronym(family: str) -> bool:
+    return len(family) > 2 and family.isalpha() and family.isupper() and not says(family, "item")
 
 
 def _agree(own: dict[float, str], theirs: dict[float, str]) -> bool:

@@ -44,7 +44,7 @@ class _Body:
     taken: list[int]
 
 
-class Rows(NamedTuple):
+class FoundRows(NamedTuple):
     """They count from 0."""
 
     people: Indices
@@ -53,7 +53,7 @@ class Rows(NamedTuple):
     reasons: list[str]
 
 
-def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> Rows:
+def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> FoundRows:
     # A statistics file holds no notes, and an empty case among the others is a case all the same.
     rows = np.flatnonzero((sheet.filled > _dashes(sheet)) | bool(sheet.variables))
     body, verdicts = _Body(sheet, headers, rows[rows > max(headers, default=-1)], []), {}
@@ -63,7 +63,7 @@ def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> Rows:
             body = replace(body, rows=rest, taken=[*body.taken, *ruling.value])
             verdicts[ruling.rule] = ruling.value
     if not len(people := body.rows):
-        return Rows(people, people, people, [])
+        return FoundRows(people, people, people, [])
     if unused := _never_filled_in(body):
         people = people[: -unused.value]
     guesses = [rows for rule, rows in verdicts.items() if rule != _repeated_headers.__name__]
@@ -71,7 +71,7 @@ def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> Rows:
         *filter(None, (could_be_people(sheet, headers, people, guesses), tests(sheet, people)))
     ]
     doubtful = np.array(sorted(row for doubt in doubts for row in doubt.value), int)
-    return Rows(
+    return FoundRows(
         np.union1d(people, doubtful) if doubts else people,
         np.setdiff1d(np.array(body.taken, int), doubtful),
         doubtful,
@@ -146,6 +146,15 @@ def _appendix(body: _Body) -> list[int]:
     table = np.bincount(stretch, unusual > 0) >= FEWEST_ITEMS
     table &= np.bincount(stretch, 2 * unusual - given) >= 0
     return last[alone | (apart & table[stretch])].tolist()
+
+
+@Rule(msg("The last row holds nothing but the sum of a column."))
+def _lone_sum(body: _Body) -> list[int]:
+    above, last = body.rows[:-1], int(body.rows[-1])
+    alone = (
+        c.numbers for c in body.sheet.columns if body.sheet.filled[last] == 1 and c.filled[last]
+    )
+    return [last for numbers in alone if len(above) < numbers[last] == np.nansum(numbers[above])]
 
 
 @Rule(msg("Below a summary, stretches of much narrower rows are workings."))
@@ -256,4 +265,12 @@ def _are_ids(ids: Cells, people: Indices, body: _Body) -> bool:
     return bool(rising and ids.take(people).levels().max() >= LARGE_MAJORITY * len(people))
 
 
-_RULES = (_labelled_summaries, _appendix, _workings, _repeated_headers, _notes, _labels_among_ids)
+_RULES = (
+    _labelled_summaries,
+    _appendix,
+    _lone_sum,
+    _workings,
+    _repeated_headers,
+    _notes,
+    _labels_among_ids,
+)

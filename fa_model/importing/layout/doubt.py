@@ -22,7 +22,7 @@ from fa_model.importing.layout.row_labels import row_labels
 from fa_model.importing.layout.unlike import like_answers
 
 _COLUMNS = 60  # in which a row is compared with the people
-_TEST = re.compile(r"(\w+(?=T)|\S*[\W_\d])?(?i:test(ing)?|prueba|测试)[\W_\d]*")
+_TEST = re.compile(r"(\w+(?=T)|\w*[_\d])?(?i:test(ing)?|prueba|测试)[\W_\d]*")
 
 
 @Rule(msg("A row that looks like a summary has answers that somebody could have given."))
@@ -33,7 +33,7 @@ def could_be_people(
     if not verdicts:
         return []
     rows = np.sort(np.concatenate(verdicts))
-    possible = _answered(sheet, people, rows)
+    possible = _answered(sheet, headers, people, rows)
     labels = row_labels(sheet, headers, np.union1d(people, rows))[0] if possible else {}
     possible -= {x for x in possible & labels.keys() if _is_no_name(labels[x], x, sheet, people)}
     found = []
@@ -59,18 +59,20 @@ def tests(sheet: Sheet, people: Indices) -> list[int]:
     return people[found].tolist() if found.mean() < MINORITY else []
 
 
-def _answered(sheet: Sheet, people: Indices, rows: Indices) -> set[int]:
-    """Statistics count against a row that is called one. In another, they may have been imputed."""
-    answers, statistics, foreign, called = np.zeros((4, len(rows)), int)
-    for cells in sheet.columns[:_COLUMNS]:
+def _answered(sheet: Sheet, headers: tuple[int, ...], people: Indices, rows: Indices) -> set[int]:
+    """A statistic tells nothing, since it may have been imputed. Beside a label, one may be off."""
+    answers, foreign, called = np.zeros((3, len(rows)), int)
+    used = [cells for cells in sheet.columns if cells.filled[rows].any()]
+    for cells in used[:: len(used) // _COLUMNS + 1]:
         possible, statistic = like_answers(cells, people, rows)
         label = np.array([isinstance(x, str) and _is_label(x) for x in cells.at(rows)])
         worded = (cells.codes[rows] >= 0) & np.isin(cells.codes[rows], cells.codes[people])
+        if not cells.filled[people].any():  # under a header, it was put to others
+            possible = cells.filled[rows] & cells.filled[list(headers)].any()
         answers += (possible & ~statistic) | (worded & ~label)
         foreign += ~(possible | statistic | np.isnan(cells.numbers[rows]))
-        statistics += statistic
         called |= label
-    like = answers >= np.maximum(foreign + called * statistics, 1)
+    like = answers >= np.maximum(foreign, 1 + called)
     return {*rows[like & (sheet.filled[rows] >= FEWEST_ITEMS)].tolist()}
 
 

@@ -75,7 +75,11 @@ class Places:
         # A project has not kept the cells of the rows that were passed over.
         present = np.union1d(self.rows, self.skipped[self.upright.filled[self.skipped] > 0])
         if len(lacking := np.append(np.setdiff1d(out, everything), np.setdiff1d(kept, present))):
-            message = msg("The data has no answers in row {rows}.", rows=listing(lacking + first))
+            message = msg(
+                "The data has no answers in row {rows}. A saved study has only its respondents' "
+                "rows, so any other has to come from the original file.",
+                rows=listing(lacking + first),
+            )
             raise InputError(message, kind="option")
         doubtful = np.setdiff1d(np.intersect1d(self.doubtful, present), [*out, *kept])
         rows = np.setdiff1d(np.concatenate([self.rows, kept, doubtful]), out)

@@ -18,6 +18,7 @@ from fa_model.data.sheet import Cells, LongFormat, Variable, written
 from fa_model.importing.knowledge.thresholds import (
     NEARLY_ALL,
 )
+from fa_model.importing.layout.doubt import tests
 from fa_model.importing.layout.long_format import (
     LongColumn,
     Triple,
@@ -42,7 +43,8 @@ def reshaped(places: Places, options: ImportOptions) -> Places:
             message = msg("The columns of the respondent, the item and the answer were not found.")
             raise InputError(message, kind="layout", hint=msg("Name them with --long-columns."))
         return places
-    columns, variables = zip(*_wide(found.value, fields), strict=True)
+    wide, line_of = _wide(found.value, fields)
+    columns, variables = zip(*wide, strict=True)
     others = [] if options.long_columns else rivals(found.value, fields)
     chosen, names, doubts = (
         tuple(field.heading.name for field in each) for each in (found.value, fields, others)
@@ -50,7 +52,11 @@ def reshaped(places: Places, options: ImportOptions) -> Places:
     long = LongFormat(chosen, names, len(places.rows), doubts, places.sheet)
     sheet = replace(places.sheet, columns=columns, variables=variables, long=long).renumbered()
     rows = np.arange(1, sheet.height)
-    return Places(sheet, sheet, False, (0,), rows, np.arange(0), (found.rule,))
+    doubtful = line_of[(line_of >= 0) & np.isin(places.rows, places.doubtful)] + 1
+    trials = tests(sheet, rows)  # each has had too many rows to pass for one
+    reasons = tuple(ruling.rule for ruling in (found, trials) if ruling)
+    doubtful = np.union1d(doubtful, np.array(trials.value if trials else [], int))
+    return Places(sheet, sheet, False, (0,), rows, np.arange(0), reasons, doubtful)
 
 
 @dataclass(frozen=True)
@@ -63,8 +69,13 @@ class _Entries:
     answers: Cells
 
 
-def _wide(triple: Triple, fields: Sequence[LongColumn]) -> list[tuple[Cells, Variable]]:
-    """The respondent, whatever else is the same in all their rows, and then the items."""
+def _wide(
+    triple: Triple, fields: Sequence[LongColumn]
+) -> tuple[list[tuple[Cells, Variable]], Indices]:
+    """The respondent, whatever else is the same in all their rows, and then the items.
+
+    And the line on which each row of the long table ends up, or −1.
+    """
     person, item, answer = triple
     others = [field for field in fields if field not in triple and field.count > 1]
     entries = _unpacked(triple, fields) if is_packed(answer) else _entries(triple, fields)
@@ -88,7 +99,7 @@ def _wide(triple: Triple, fields: Sequence[LongColumn]) -> list[tuple[Cells, Var
         label = written(texts[0].cells[entries.rows[own[0]]]) if texts else ""
         cells = _spread(entries.names[place], entries.answers, own, lines[own], height)
         columns.append((cells, replace(answer.variable, label=label)))
-    return columns
+    return columns, line_of
 
 
 def _entries(triple: Triple, fields: Sequence[LongColumn]) -> _Entries:

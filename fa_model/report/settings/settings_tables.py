@@ -35,7 +35,7 @@ _DECISIONS = {
     "real_answers": msg("Read as real answers"),
     "answer_order": msg("Order of worded answers"),
     "keep_previews": msg("Previews kept"),
-    "summary_rows": msg("Rows read as summaries"),
+    "summary_rows": msg("Rows that are no respondents"),
     "keep_rows": msg("Rows read as respondents"),
     "keep_short_rows": msg("Short rows kept"),
 }
