@@ -7,7 +7,8 @@ from fa_gui.language import shown
 from fa_gui.widgets import button, having, label, row, tip
 from fa_model.base.messages import listing, msg, msg_as, plural
 from fa_model.data.dataset import Dataset, SuspectValue
-from fa_model.data.questions import as_missing, quoted, typed
+from fa_model.data.questions.asking import quoted, typed
+from fa_model.data.questions.of_answers import as_missing
 
 _STATES = {"missing": msg("Missing"), "real": msg("An answer"), "open": msg("Undecided")}
 

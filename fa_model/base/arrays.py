@@ -1,4 +1,4 @@
-"""Names for the array types that the stages pass to each other, and a view of stacks."""
+"""Names for the array types that the stages pass to each other, and two small helpers."""
 
 from typing import Any, TypeAlias
 
@@ -13,3 +13,8 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 def diagonals(matrices: Array) -> Array:
     """A writable view of each matrix's diagonal."""
     return np.einsum("...ii->...i", matrices)
+
+
+def stretches(rows: Indices) -> list[Indices]:
+    """Rising numbers, parted wherever one is missing."""
+    return np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else []

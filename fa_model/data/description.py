@@ -9,7 +9,8 @@ import numpy as np
 from fa_model.base.messages import MadeUpName, Message, joined, listing, msg, plural
 from fa_model.data.dataset import Block, Dataset, ResponseScale, SuspectValue
 from fa_model.data.made_up_names import with_words
-from fa_model.data.questions import open_questions, quoted
+from fa_model.data.questions import open_questions
+from fa_model.data.questions.asking import quoted
 from fa_model.data.reading_notices import reading_notices
 
 # Those that have another name at home.

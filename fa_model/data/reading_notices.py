@@ -7,7 +7,8 @@ import numpy as np
 from fa_model.base.messages import listing, msg, plural
 from fa_model.base.notices import Fix, Notice, Severity
 from fa_model.data.dataset import Dataset, PassedOver, SuspectValue
-from fa_model.data.questions import flag, previews_notice, quoted
+from fa_model.data.questions.asking import flag, quoted
+from fa_model.data.questions.of_layout import previews_notice
 
 
 def reading_notices(dataset: Dataset) -> Iterator[Notice]:

@@ -11,7 +11,7 @@ from fa_model.base.arrays import Array, Mask
 from fa_model.base.messages import decimal, listing, msg, plural
 from fa_model.base.notices import Fix, Notice, Severity
 from fa_model.data.dataset import Column, Dataset, ResponseScale
-from fa_model.data.questions import quoted
+from fa_model.data.questions.asking import quoted
 from fa_model.explore.solution.fitted import Solution
 from fa_model.importing.knowledge.thresholds import (
     EXPECTED_AT_END,

@@ -19,9 +19,9 @@ def with_rows_decided(earlier: Dataset, fresh: Dataset) -> Dataset:
     shifts = {0: 0} | {row: now[row] - row for row in own if row in now}
     end = max([own[-1], *earlier.arrangement.skipped_rows])
     shifts[end + 1] = max(rows) - end
-    out, doubtful = set[int](), {*found.doubtful_rows}
+    out, doubtful, strangers = set[int](), {*found.doubtful_rows}, rows - {*now.values()}
     for row in before.summary_rows:
-        places = _beside_its_neighbours(row, shifts) & rows - {*now.values()}
+        places = _beside_its_neighbours(row, shifts) & strangers
         known = places & {*found.doubtful_rows, *passed}
         out |= known
         doubtful |= known or places

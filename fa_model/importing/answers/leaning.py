@@ -27,7 +27,7 @@ from fa_model.importing.knowledge.thresholds import (
     VERY_SURE,
 )
 
-_MOST_ITEMS = 30  # more would add time, but no certainty
+ENOUGH_ITEMS = 30  # more would add time, but no certainty
 HUGE = 1e60  # whose fourth power does not overflow
 _CLOSEST = 0.9  # no item is taken to follow the others more closely
 
@@ -97,7 +97,7 @@ def surprises(scores: Array) -> Array:
 
 def correlate(drafts: Sequence[Draft]) -> bool:
     """Whether most pairs do so, beyond chance and by more than background questions do."""
-    answers = sample_of(drafts[:_MOST_ITEMS], MOST_COMPARED)
+    answers = sample_of(drafts[:ENOUGH_ITEMS], MOST_COMPARED)
     given = ~np.isnan(answers)
     mean, deviation = _moments(answers)
     scores = np.nan_to_num((answers - mean) / deviation)

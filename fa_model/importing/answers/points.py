@@ -37,7 +37,7 @@ Cuts = dict[float, Ruling[Points]]  # why each value is no point
 
 _USUAL_SCALES = {(1, 5), (1, 7), (0, 4), (0, 10)}
 _TEN = 10
-_ENOUGH_CELLS, _ENOUGH_ROWS, _ENOUGH_ITEMS = 500, 250, 30  # more would add time, but no certainty
+_ENOUGH_CELLS, _ENOUGH_ROWS = 500, 250  # more would add time, but no certainty
 
 
 @dataclass(frozen=True)
@@ -221,11 +221,11 @@ def _beyond_the_last_word(answers: _Answers) -> Points:
 
 @Rule(msg("An end of the scale fills whole rows, as a code for those who were not asked does."))
 def _not_asked(answers: _Answers) -> Points:
-    points, counts, members = answers.points, answers.counts, answers.members[:_ENOUGH_ITEMS]
+    points, counts, members = answers.points, answers.counts, answers.members
     ends = [x for x in (*{points[0]} & {0}, points[-1]) if counts[x] > MOST_CODED * counts.total()]
     if not ends or len(points) < FEWEST_ITEMS or len(members) < HANDFUL:
         return []
-    cells = leaning.sample_of(members, MOST_COMPARED)
+    cells = leaning.sample_of(members[: leaning.ENOUGH_ITEMS], MOST_COMPARED)
     return [end for end in ends if leaning.fills_rows(cells, end)]
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fa_model.base.arrays import Indices, Mask
+from fa_model.base.arrays import Indices, Mask, stretches
 from fa_model.base.messages import msg
 from fa_model.base.notices import InputError
 from fa_model.data.sheet import Cells, Sheet
@@ -26,7 +26,7 @@ from fa_model.importing.knowledge.thresholds import (
     MOST_APPENDIX_ROWS,
     NEARLY_ALL,
 )
-from fa_model.importing.layout.doubt import could_be_people, tests
+from fa_model.importing.layout.doubt import could_be_people, trial_runs
 from fa_model.importing.layout.row_labels import row_labels
 from fa_model.importing.layout.unlike import at_end, foreign_cells, unheard_of
 
@@ -68,7 +68,7 @@ def respondent_rows(sheet: Sheet, headers: tuple[int, ...]) -> FoundRows:
         people = people[: -unused.value]
     guesses = [rows for rule, rows in verdicts.items() if rule != _repeated_headers.__name__]
     doubts = [
-        *filter(None, (could_be_people(sheet, headers, people, guesses), tests(sheet, people)))
+        *filter(None, (could_be_people(sheet, headers, people, guesses), trial_runs(sheet, people)))
     ]
     doubtful = np.array(sorted(row for doubt in doubts for row in doubt.value), int)
     return FoundRows(
@@ -151,10 +151,10 @@ def _appendix(body: _Body) -> list[int]:
 @Rule(msg("The last row holds nothing but the sum of a column."))
 def _lone_sum(body: _Body) -> list[int]:
     above, last = body.rows[:-1], int(body.rows[-1])
-    alone = (
-        c.numbers for c in body.sheet.columns if body.sheet.filled[last] == 1 and c.filled[last]
-    )
-    return [last for numbers in alone if len(above) < numbers[last] == np.nansum(numbers[above])]
+    if body.sheet.filled[last] != 1:
+        return []
+    numbers = next(cells.numbers for cells in body.sheet.columns if cells.filled[last])
+    return [last] if len(above) < numbers[last] == np.nansum(numbers[above]) else []
 
 
 @Rule(msg("Below a summary, stretches of much narrower rows are workings."))
@@ -163,8 +163,7 @@ def _workings(body: _Body) -> list[int]:
     above, below = np.split(body.rows, [np.searchsorted(body.rows, first)])
     if not (len(above) and len(below)):
         return []
-    stretches = np.split(below, np.flatnonzero(np.diff(below) > 1) + 1)
-    narrow = (rows for rows in stretches if 2 * np.median(filled[rows]) <= np.median(filled[above]))
+    narrow = (x for x in stretches(below) if 2 * np.median(filled[x]) <= np.median(filled[above]))
     return [row for rows in narrow for row in rows.tolist()]
 
 

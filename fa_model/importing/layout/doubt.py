@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 
 import numpy as np
 
-from fa_model.base.arrays import Indices
+from fa_model.base.arrays import Indices, stretches
 from fa_model.base.messages import msg
 from fa_model.data.sheet import Sheet
 from fa_model.importing.knowledge.facts import fold, says
@@ -37,19 +36,16 @@ def could_be_people(
     labels = row_labels(sheet, headers, np.union1d(people, rows))[0] if possible else {}
     possible -= {x for x in possible & labels.keys() if _is_no_name(labels[x], x, sheet, people)}
     found = []
-    for table in (x for v in verdicts for x in np.split(v, np.flatnonzero(np.diff(v) > 1) + 1)):
-        if np.isin(table, [*possible]).mean() > LARGE_MAJORITY:
-            found += table.tolist()
-            continue
-        runs = (list(run) for kept, run in groupby(table.tolist(), possible.__contains__) if kept)
-        found += [
-            x for run in runs if np.isin([run[0] - 1, run[-1] + 1], people).any() for x in run
-        ]
+    for table in (each for verdict in verdicts for each in stretches(np.array(verdict))):
+        own = np.isin(table, [*possible])
+        beside = (x for x in stretches(table[own]) if np.isin([x[0] - 1, x[-1] + 1], people).any())
+        for run in [table] if own.mean() > LARGE_MAJORITY else beside:
+            found += run.tolist()
     return found
 
 
 @Rule(msg("A row with “test” for a name or a code may be the researcher's own."))
-def tests(sheet: Sheet, people: Indices) -> list[int]:
+def trial_runs(sheet: Sheet, people: Indices) -> list[int]:
     """They come early and are few, unlike the rows of a test group."""
     found = np.zeros(len(people), bool)
     for cells in sheet.columns[:_COLUMNS]:

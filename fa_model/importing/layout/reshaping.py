@@ -18,7 +18,7 @@ from fa_model.data.sheet import Cells, LongFormat, Variable, written
 from fa_model.importing.knowledge.thresholds import (
     NEARLY_ALL,
 )
-from fa_model.importing.layout.doubt import tests
+from fa_model.importing.layout.doubt import trial_runs
 from fa_model.importing.layout.long_format import (
     LongColumn,
     Triple,
@@ -53,7 +53,7 @@ def reshaped(places: Places, options: ImportOptions) -> Places:
     sheet = replace(places.sheet, columns=columns, variables=variables, long=long).renumbered()
     rows = np.arange(1, sheet.height)
     doubtful = line_of[(line_of >= 0) & np.isin(places.rows, places.doubtful)] + 1
-    trials = tests(sheet, rows)  # each has had too many rows to pass for one
+    trials = trial_runs(sheet, rows)  # each has had too many rows to pass for one
     reasons = tuple(ruling.rule for ruling in (found, trials) if ruling)
     doubtful = np.union1d(doubtful, np.array(trials.value if trials else [], int))
     return Places(sheet, sheet, False, (0,), rows, np.arange(0), reasons, doubtful)

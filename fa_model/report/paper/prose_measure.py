@@ -5,7 +5,7 @@ from collections import Counter
 from fa_model.base.messages import listing, msg, plural
 from fa_model.data.dataset import ResponseScale
 from fa_model.data.description import item_count, pooling
-from fa_model.data.questions import quoted
+from fa_model.data.questions.asking import quoted
 from fa_model.report.paper.prose import Prose, Sentences, paragraphs, spelled
 from fa_model.study.harmless import Harmless
 

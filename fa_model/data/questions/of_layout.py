@@ -1,38 +1,22 @@
-"""What has to be asked about a file before a result can be trusted."""
+"""Questions about what a file holds, and which of its rows are respondents."""
 
 import shlex
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from fa_model.base.arrays import stretches
 from fa_model.base.messages import Message, listing, msg, plural, sentences
 from fa_model.base.notices import Fix, Notice, Severity
-from fa_model.data.dataset import AnswerSet, Column, Dataset, Repeats, SuspectValue
-from fa_model.data.import_options import Code, ImportOptions
-from fa_model.data.sheet import LongFormat, written
+from fa_model.data.dataset import Column, Dataset, Repeats
+from fa_model.data.questions.asking import flag, question, quoted
+from fa_model.data.sheet import LongFormat
 
 _MOST_BUTTONS = 4  # Review import offers the other occasions
-_FEW = 5
+_FEW = 5  # rows may share a word that still tells one from the rest
 
 
-def quoted(code: Code) -> str:
-    return f"“{code}”" if isinstance(code, str) else written(code).replace("-", "−")
-
-
-def typed(codes: Iterable[Code], comma: str = ",") -> str:
-    """`codes` as they would be typed into an option."""
-    texts = map(written, codes)
-    return comma.join('"' + t.replace('"', '""') + '"' if {*',"'} & {*t} else t for t in texts)
-
-
-def flag(name: str, codes: Iterable[Code]) -> str:
-    value = shlex.quote(typed(codes))
-    return f"--{name}{'=' if value.startswith('-') else ' '}{value}"
-
-
-def open_questions(dataset: Dataset) -> Iterator[Notice]:
-    """The most basic first."""
+def about_the_layout(dataset: Dataset) -> Iterator[Notice]:
     found = dataset.arrangement
     if found.diagonal_in_doubt:
         yield _diagonal()
@@ -42,13 +26,6 @@ def open_questions(dataset: Dataset) -> Iterator[Notice]:
         message = msg("Every response in this file is a preview or a test, so none is left.")
         yield previews_notice(message, Severity.WARNING)
     yield from _about_the_rows(dataset)
-    yield from (_order(answers) for answers in dataset.answer_sets if not answers.ordered)
-    # One question a value, but one for all fractions, which imputed means leave by the dozen.
-    undecided = [value for value in dataset.suspect_values if value.status == "open"]
-    fractions = [v for v in undecided if not isinstance(v.code, str) and v.code % 1]
-    yield from (_values([value], dataset) for value in undecided if value not in fractions)
-    if fractions:
-        yield _values(fractions, dataset)
 
 
 def _about_the_rows(dataset: Dataset) -> Iterator[Notice]:
@@ -76,12 +53,8 @@ def previews_notice(message: Message, severity: Severity = Severity.NOTE) -> Not
     )
 
 
-def _question(kind: str, message: Message, hint: Message, *fixes: Fix, **more: Any) -> Notice:
-    return Notice(kind, message, fixes=fixes, severity=Severity.WARNING, hint=hint, **more)
-
-
 def _diagonal() -> Notice:
-    return _question(
+    return question(
         "diagonal",
         msg(
             "This triangle could be covariances with their diagonal, or correlations without one "
@@ -95,7 +68,7 @@ def _diagonal() -> Notice:
 
 
 def _sample_size() -> Notice:
-    return _question(
+    return question(
         "sample_size",
         msg(
             "This is a matrix of correlations or covariances. How many respondents is it based on?"
@@ -105,7 +78,7 @@ def _sample_size() -> Notice:
 
 
 def _header_or_respondent(row: int) -> Notice:
-    return _question(
+    return question(
         "header_row",
         msg(
             "Row {row:,} counts up like the numbers of items, but could also be somebody's "
@@ -121,7 +94,7 @@ def _header_or_respondent(row: int) -> Notice:
 def _which_answers(long: LongFormat) -> Notice:
     person, item, answer = long.columns
     columns = (answer, *long.rivals)
-    return _question(
+    return question(
         "answer_column",
         msg(
             "This table has a row for each answer, and {columns} could hold the answers. Which "
@@ -139,15 +112,14 @@ def _which_answers(long: LongFormat) -> Notice:
 def _doubtful_rows(dataset: Dataset) -> Iterator[Notice]:
     """Neighbours together. Those that a filter leaves out can do no harm."""
     read = dataset.rows[dataset.sample.unscreened.kept]
-    rows = np.intersect1d(dataset.arrangement.doubtful_rows, read)
-    for run in np.split(rows, np.flatnonzero(np.diff(rows) > 1) + 1) if len(rows) else ():
+    for run in stretches(np.intersect1d(dataset.arrangement.doubtful_rows, read)):
         yield _respondents_or_not(run.tolist(), dataset)
 
 
 def _respondents_or_not(rows: Sequence[int], dataset: Dataset) -> Notice:
     options, count = dataset.options, len(rows)
     out, kept = (*options.summary_rows, *rows), (*options.keep_rows, *rows)
-    return _question(
+    return question(
         "summary_rows",
         plural(
             "Row {rows} looks like a summary, a key or a test, but could also be somebody's "
@@ -187,7 +159,7 @@ def _as_respondents(label: Message) -> Fix:
 
 
 def _crosstab() -> Notice:
-    return _question(
+    return question(
         "crosstab",
         msg(
             "This looks like a table of counts or percentages. Factor analysis needs the answers "
@@ -200,7 +172,7 @@ def _crosstab() -> Notice:
 
 def _frequencies(column: Column) -> Notice:
     counts = np.asarray(column.values)
-    return _question(
+    return question(
         "frequency",
         msg(
             "{column} seems to say how many people gave each row's answers: {people:,} people in "
@@ -232,7 +204,7 @@ def _repeats(repeats: Repeats, dataset: Dataset) -> Notice:
         )
         hint = msg("Delete the copies, or use --excluded-rows or --rows-as-respondents.")
         once = Fix(msg("Leave out the copies"), reading=firsts)
-        return _question("occasion", finding, hint, once, pool)
+        return question("occasion", finding, hint, once, pool)
     if not repeats.occasion:
         finding = msg(
             "The {rows:,} rows come from {people:,} people, by {id}. Analyse each one's first row, "
@@ -243,7 +215,7 @@ def _repeats(repeats: Repeats, dataset: Dataset) -> Notice:
         hint = msg("Use --where, --excluded-rows, --rows-as-respondents or --long-columns.")
         first = Fix(msg("Each one's first row"), reading=firsts)
         long = msg("If each row is one answer, choose its columns under Review import.")
-        return _question("occasion", sentences(finding, risk, long), hint, first, pool)
+        return question("occasion", sentences(finding, risk, long), hint, first, pool)
     finding = plural(
         "The {rows:,} rows come from {people:,} people on {count:,} occasion, in {column}. "
         "Which occasion should be analysed?",
@@ -262,7 +234,7 @@ def _repeats(repeats: Repeats, dataset: Dataset) -> Notice:
         "Choose one as in --where {condition}, or pool them with --rows-as-respondents.",
         condition=shlex.quote("; ".join([*options.where, *conditions[:1]])),
     )
-    return _question("occasion", sentences(finding, risk), hint, *fixes, pool)
+    return question("occasion", sentences(finding, risk), hint, *fixes, pool)
 
 
 def _short_rows(rows: Sequence[int], dataset: Dataset) -> Notice:
@@ -274,126 +246,10 @@ def _short_rows(rows: Sequence[int], dataset: Dataset) -> Notice:
     )
     risk = msg("The file may be cut off, or answers may have slipped into the wrong columns.")
     left_out = {"excluded_rows": (*dataset.options.excluded_rows, *rows)}
-    return _question(
+    return question(
         "short_rows",
         sentences(finding, risk),
         msg("Use --excluded-rows or, if only the last answers are blank, --keep-short-rows."),
         Fix(plural("Leave it out", "Leave them out", len(rows)), reading=left_out),
         Fix(msg("Only the last answers are blank"), reading={"keep_short_rows": True}),
-    )
-
-
-def _order(answers: AnswerSet) -> Notice:
-    return _question(
-        "answer_order",
-        msg(
-            "The order of the answers to {items} is not known: {answers}. "
-            "Put them in order, lowest first.",
-            items=listing(answers.items, most=4),
-            answers=listing(map(quoted, answers.answers), most=12),
-        ),
-        msg(
-            "List them all as --answer-order 'lowest|…|highest', "
-            "and any that is no answer under --missing-codes."
-        ),
-        items=answers.items,
-    )
-
-
-def as_missing(group: Sequence[SuspectValue], options: ImportOptions) -> dict[str, Any]:
-    """The decision that blanks these values. It gives a stray remark's place, never its text."""
-    if group[0].stray_rows:
-        cells = [(row, value.items[0]) for value in group for row in value.stray_rows]
-        return {"stray_cells": (*options.stray_cells, *cells)}
-    local = any(value.local for value in group)
-    only = _items(group) if local else ()
-    return options.deciding([value.code for value in group], missing=True, only=only)
-
-
-def _items(group: Sequence[SuspectValue]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item for value in group for item in value.items))
-
-
-def _values(group: Sequence[SuspectValue], dataset: Dataset) -> Notice:
-    options, codes, items = dataset.options, [value.code for value in group], _items(group)
-    blanking = as_missing(group, options)
-    fixes = [Fix(msg("Treat as missing"), reading=blanking)]
-    hints = [msg("To treat it as missing, use {flag}.", flag=_blanking_flag(blanking))]
-    ask = msg("Correct it in the file, or treat it as missing.")
-    if not isinstance(codes[0], str):
-        keeping = options.deciding(codes, missing=False)
-        fixes.append(Fix(msg("Keep as an answer"), reading=keeping))
-        to_keep = flag("real-answers", keeping["real_answers"])
-        hints.append(msg("To keep it, use {flag}.", flag=to_keep))
-        ask = msg("Is it a real answer, or a missing one?")
-    elif ends := _as_an_end(group[0], dataset):
-        fixes += ends
-        hints.append(msg("If it is an end of the scale, list all answers under --answer-order."))
-        ask = msg("Is it a missing answer, or an end of the scale?")
-    message = sentences(_occurrence(group, items, dataset), ask)
-    return _question("ambiguous_value", message, sentences(*hints), *fixes, items=items)
-
-
-def _blanking_flag(decision: dict[str, Any]) -> str:
-    """It does just what the button does."""
-    if "missing_codes" in decision:
-        return flag("missing-codes", decision["missing_codes"])
-    if cells := decision.get("stray_cells"):
-        return "--stray-cells " + shlex.quote("; ".join(f"{row}={name}" for row, name in cells))
-    pairs = (f"{written(code)}={typed(names)}" for code, names in decision["missing_in"])
-    return "--missing-in=" + shlex.quote("; ".join(pairs))
-
-
-def _as_an_end(value: SuspectValue, dataset: Dataset) -> list[Fix]:
-    """A word that many gave to several items may label a point that has no number."""
-    columns = [dataset.by_name[item] for item in value.items]
-    if value.stray_rows or len(columns) < 2 or not all(column.scale for column in columns):
-        return []
-    numbers = np.unique(dataset.answers(value.items))
-    points, word = [written(number) for number in numbers[~np.isnan(numbers)]], str(value.code)
-    orders = {msg("The lowest answer"): [word, *points], msg("The highest answer"): [*points, word]}
-    return [
-        Fix(label, reading={"answer_order": (*dataset.options.answer_order, order)})
-        for label, order in orders.items()
-    ]
-
-
-def _occurrence(group: Sequence[SuspectValue], items: Sequence[str], dataset: Dataset) -> Message:
-    count, scale = sum(value.count for value in group), dataset.by_name[items[0]].scale
-    found = {
-        "value": listing((quoted(v.code) for v in group), either=True),
-        "items": listing(items),
-    }
-    if group[0].stray_rows:
-        return plural(
-            "{value} stands in row {rows} of {items}, but is not like the other answers.",
-            "{value} stands in rows {rows} of {items}, but is not like the other answers.",
-            len(group[0].stray_rows),
-            rows=listing(group[0].stray_rows),
-            **found,
-        )
-    code = group[0].code
-    if isinstance(code, str) or (scale and scale.low <= code <= scale.high and not code % 1):
-        return plural(
-            "{value} occurs {count:,} time in {items}, but is not like the other answers.",
-            "{value} occurs {count:,} times in {items}, but is not like the other answers.",
-            count,
-            **found,
-        )
-    if scale:
-        return plural(
-            "{value} occurs {count:,} time in {items}, but the other answers run from {low} to "
-            "{high}.",
-            "{value} occurs {count:,} times in {items}, but the other answers run from {low} to "
-            "{high}.",
-            count,
-            low=quoted(scale.low),
-            high=quoted(scale.high),
-            **found,
-        )
-    return plural(
-        "{value} occurs {count:,} time in {items}, but lies far from the other values.",
-        "{value} occurs {count:,} times in {items}, but lies far from the other values.",
-        count,
-        **found,
     )
