@@ -87,6 +87,16 @@ def test_the_encoding_is_found_from_a_single_late_cell(tmp_path, encoding, word)
     assert read_sheet(tmp_path / "a.csv").columns[0].words == ("q1", word)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "stem"),
+    [("gbk", "问题"), ("big5", "問題"), ("cp932", "質問"), ("cp949", "문항"), ("cp1251", "Вопрос")],
+)
+def test_the_encoding_is_found_from_one_numbered_word(tmp_path, encoding, stem):
+    headers = [f"{stem}{k}" for k in range(1, 7)]
+    (tmp_path / "a.csv").write_bytes(as_text([headers, *ANSWERS], ",").encode(encoding))
+    assert read_sheet(tmp_path / "a.csv").row(0) == headers
+
+
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_cells_stay_as_they_are_written(ending):
     text = 'sep=;\na;a;NA\nNone;"x;\ny";1,5\n 007 ; 2 ;'

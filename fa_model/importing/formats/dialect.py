@@ -27,18 +27,18 @@ _THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:,\d{3})+)")
 
 
 def detect_encoding(path: Path) -> str:
-    """Digits and plain ASCII say nothing about an encoding, so the detector sees the rest."""
+    """Plain ASCII says nothing about an encoding, so the detector sees the other cells."""
     with path.open("rb") as file:
-        sample = file.read(4096)
-        if b"\0" not in sample:
-            file.seek(0)
-            sample = b""
-            while len(sample) < _SAMPLE_BYTES and (block := file.read(65536) + file.readline(9999)):
-                progress.checkpoint()
-                if not block.isascii():
-                    cells = dict.fromkeys(re.split(rb'[,;\t\r\n"]+', block))
-                    sample += b" ".join(cell for cell in cells if not cell.isascii()) + b" "
-    return _detected(sample)
+        if b"\0" in (start := file.read(4096)):
+            return _detected(start)
+        file.seek(0)
+        foreign = bytearray()
+        while len(foreign) < _SAMPLE_BYTES and (block := file.read(65536) + file.readline(9999)):
+            progress.checkpoint()
+            if not block.isascii():
+                cells = dict.fromkeys(re.split(rb'[,;\t\r\n"]+', block))
+                foreign += b"".join(cell + b"\n" for cell in cells if not cell.isascii())
+    return _detected(_each_once(bytes(foreign).splitlines()))
 
 
 def encoding_of(texts: Collection[bytes], declared: str = "") -> str:
@@ -48,7 +48,12 @@ def encoding_of(texts: Collection[bytes], declared: str = "") -> str:
     foreign = sorted(text for text in texts if not text.isascii())
     if 2 * sum("\ufffd" not in text.decode(errors="replace") for text in foreign) >= len(foreign):
         return "utf-8"
-    return _detected(b" ".join(foreign)[:_SAMPLE_BYTES])
+    return _detected(_each_once(foreign)[:_SAMPLE_BYTES])
+
+
+def _each_once(texts: Iterable[bytes]) -> bytes:
+    """One word over and over, as in 问题1, 问题2 …, looks like no language to the detector."""
+    return b"".join(dict.fromkeys(text.translate(None, b"0123456789") + b" " for text in texts))
 
 
 def _detected(sample: bytes) -> str:
