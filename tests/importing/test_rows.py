@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 import fa_model as fa
+from fa_model.report.settings.sample_table import flow_table
 from fa_model.study.updating import reread
 from tests.importing.answers import IMPORT, figures, rated, scores
 from tests.importing.files import analysed, fixed, names, opened, ratings
@@ -320,7 +321,10 @@ CROSSTABS = {
 def test_a_crosstab_is_not_read_as_respondents(kind):
     data = opened(*CROSSTABS[kind], transposed=False)
     assert kinds(data)[0] == "crosstab"
-    assert "crosstab" not in kinds(fixed(data, data.questions[0].fixes[0]))
+    people = fixed(data, data.questions[0].fixes[0])
+    assert "crosstab" not in kinds(people)
+    starts = [flow_table(d.sample, d).rows[0].cells[0].text for d in (data, people)]
+    assert starts == ["Rows in the file", "Respondents in the file"]
 
 
 @pytest.mark.parametrize(("rows", "asked"), [(14, ["crosstab"]), (15, [])])
