@@ -118,6 +118,11 @@ class Arrangement:
     repeats: Repeats | None = None
     crosstab: bool = False
 
+    @property
+    def tallied(self) -> bool:
+        """Whether each row seems to count several people."""
+        return bool(self.counts) or self.crosstab
+
 
 @dataclass(frozen=True)
 class Reason:

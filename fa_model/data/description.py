@@ -155,7 +155,7 @@ def _summary(dataset: Dataset, items: Sequence[str]) -> Iterator[Message]:
     if sheet and len(sheet.siblings) > 1:
         yield msg("Sheet “{name}”", name=sheet.name)
     count, repeated = int(dataset.kept.sum()), found.repeats and found.repeats.later_rows
-    if repeated or found.counts or found.crosstab:
+    if repeated or found.tallied:
         yield plural("{count:,} row", "{count:,} rows", count)
     else:
         yield plural("{count:,} respondent", "{count:,} respondents", count)

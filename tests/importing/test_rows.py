@@ -327,6 +327,16 @@ def test_a_crosstab_is_not_read_as_respondents(kind):
     assert starts == ["Rows in the file", "Respondents in the file"]
 
 
+def test_the_rows_of_a_frequency_table_are_no_respondents_until_they_are_counted():
+    data = fa.read(IMPORT.parent / "results" / "frequency_table.csv")
+    people = fixed(data, data.questions[0].fixes[0])
+    starts = [flow_table(d.sample, d).rows[0].cells for d in (data, people)]
+    assert [(cells[0].text, cells[-1].value) for cells in starts] == [
+        ("Rows in the file", 173),
+        ("Respondents in the file", 5000),
+    ]
+
+
 @pytest.mark.parametrize(("rows", "asked"), [(14, ["crosstab"]), (15, [])])
 def test_a_few_rows_of_numbers_may_be_a_table_of_results(rows, asked):
     assert kinds(opened(names(4), *BANNER[:rows])) == asked

@@ -45,7 +45,7 @@ def _flow(sample: Sample, dataset: Dataset, result: Result | None, brief: bool) 
     start = msg("Respondents in the two files") if two_files else msg("Respondents in the file")
     if dataset.arrangement.repeats:
         start = msg("Responses")
-    elif dataset.arrangement.crosstab:
+    elif dataset.arrangement.tallied:
         start = msg("Rows in the file")
     remaining = sample.size
     yield _row(start, None, remaining)
